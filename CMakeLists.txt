@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.18)
+project(orbray VERSION 0.1.0 LANGUAGES C ASM)
+
+option(ORBRAY_CUDA "Embed CUDA kernels, if nvcc is found" ON)
+option(ORBRAY_TESTS "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+add_compile_definitions(_GNU_SOURCE ORBRAY_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+                    -ffp-contract=off -fno-math-errno)
+include_directories(include src)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libpng libjpeg zlib libdeflate jansson)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli/|bench/|device/cuda/|device/cpu/entries)")
+add_library(orbray STATIC ${library_sources})
+target_link_libraries(orbray PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
+include(cmake/Kernels.cmake)
+
+file(GLOB bench_sources CONFIGURE_DEPENDS src/bench/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+if(command_sources)
+  add_executable(orbray_command ${command_sources} ${bench_sources})
+  set_target_properties(orbray_command PROPERTIES OUTPUT_NAME orbray)
+  target_link_libraries(orbray_command PRIVATE orbray)
+endif()
+
+if(ORBRAY_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+target_sources(orbray PRIVATE src/device/cuda/absent.c)

@@ -1,0 +1,22 @@
+# Compiles each kernel module (a folder of src/kernel with a kernels.h) for every target, into the library.
+file(GLOB module_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src/kernel src/kernel/*/kernels.h)
+string(REPLACE "/kernels.h" "" kernel_modules "${module_headers}")
+
+# src/device/cpu/cpu.c tests for the same features at run time.
+set(instruction_sets baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  list(APPEND instruction_sets avx2 avx512)
+  set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+  set(avx512_flags ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+endif()
+foreach(module IN LISTS kernel_modules)
+  foreach(isa IN LISTS instruction_sets)
+    add_library(kernels_${module}_${isa} OBJECT src/device/cpu/entries.c)
+    target_compile_definitions(kernels_${module}_${isa} PRIVATE
+      KERNEL_MODULE=${module} KERNEL_ISA=${isa} KERNEL_SOURCE="kernel/${module}/kernels.h")
+    target_compile_options(kernels_${module}_${isa} PRIVATE ${${isa}_flags} -fno-trapping-math $<$<CONFIG:Release>:-O3>)
+    target_sources(orbray PRIVATE $<TARGET_OBJECTS:kernels_${module}_${isa}>)
+  endforeach()
+endforeach()
+
+include(cmake/Cuda.cmake)

@@ -1,0 +1,16 @@
+/* Arrays whose size follows the user's data. */
+#pragma once
+
+#include <orbray/orbray.h>
+#include <stddef.h>
+
+/* Bytes that this process can still take: the least of what the machine and its control group have left. */
+size_t memory_available(void);
+
+/* Allocates zeroed, page-aligned memory, on huge pages where the system offers them. A request that the machine cannot
+ * back is refused here, with `purpose` in the message, rather than ended by the kernel later. Pages count as taken once
+ * they are written. */
+orbray_status memory_allocate(size_t size, const char *purpose, void **out);
+
+/* `size` is the size allocated. Accepts NULL. */
+void memory_release(void *memory, size_t size);

@@ -1,0 +1,26 @@
+/* CUDA entry points, compiled once for each module. */
+#include "kernel/list.h"
+
+#include KERNEL_SOURCE
+
+/* Converts to any pointer, as `void *` does in C. */
+struct any_pointer {
+    void *pointer;
+    template <typename T> __device__ operator T *() const
+    {
+        return static_cast<T *>(pointer);
+    }
+};
+
+#define BUFFER_PARAMETER(i) void *__restrict__ buffer##i
+#define BUFFER_ARGUMENT(i) (any_pointer{buffer##i})
+
+#define DEFINE_ENTRY(name, params, buffers, block)                                                           \
+    extern "C" __global__ void __launch_bounds__(block)                                                      \
+        entry_##name(const struct params p, k_uint first, k_uint end, K_BUFFERS_##buffers(BUFFER_PARAMETER)) \
+    {                                                                                                        \
+        const k_uint item = first + blockIdx.x * (block) + threadIdx.x;                                      \
+        if (item < end)                                                                                      \
+            name(&p, item, K_BUFFERS_##buffers(BUFFER_ARGUMENT));                                            \
+    }
+KERNELS_OF(KERNEL_MODULE)(DEFINE_ENTRY)

@@ -1,0 +1,158 @@
+#include "device/backend.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/util.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Longer launches are cut up, so that a display's watchdog never sees one of many seconds. */
+#define MAX_LAUNCH_ITEMS (1u << 26)
+
+static const struct device_backend *const backends[] = {&cpu_backend, &cuda_backend};
+
+#define KERNEL_INFO(name, params, buffers, block) {"entry_" #name, buffers, block},
+#define MODULE_KERNEL_INFOS(module) KERNELS_OF(module)(KERNEL_INFO)
+const struct kernel_info kernel_infos[KERNEL_COUNT] = {KERNEL_MODULES(MODULE_KERNEL_INFOS)};
+
+enum module kernel_module(enum kernel kernel)
+{
+#define KERNEL_CASE(name, params, buffers, block) case KERNEL_##name:
+#define MODULE_CASES(module) KERNELS_OF(module)(KERNEL_CASE) return MODULE_##module;
+    switch (kernel) {
+        KERNEL_MODULES(MODULE_CASES)
+    default:
+        return MODULE_COUNT;
+    }
+}
+
+orbray_status backend_parse_index(const char *backend, const char *which, int *index)
+{
+    *index = 0;
+    if (!which)
+        return ORBRAY_OK;
+    const size_t digits = strspn(which, "0123456789");
+    if (digits == 0 || digits > 6 || which[digits])
+        return error_set(ORBRAY_ERROR_ARGUMENT, "unknown device '%s:%s': a number belongs after the colon", backend,
+                         which);
+    *index = (int)strtol(which, NULL, 10);
+    return ORBRAY_OK;
+}
+
+size_t device_list(struct device_entry entries[DEVICE_MAX_ENTRIES])
+{
+    memset(entries, 0, DEVICE_MAX_ENTRIES * sizeof *entries);
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(backends); i++)
+        count += backends[i]->list(entries + count, DEVICE_MAX_ENTRIES / COUNT_OF(backends));
+    return count;
+}
+
+orbray_status device_open(const char *id, unsigned threads, struct device **out)
+{
+    *out = NULL;
+    const size_t length = strcspn(id, ":");
+    for (size_t i = 0; i < COUNT_OF(backends); i++)
+        if (strlen(backends[i]->name) == length && strncasecmp(id, backends[i]->name, length) == 0)
+            return backends[i]->open(id[length] ? id + length + 1 : NULL, threads, out);
+    return error_set(ORBRAY_ERROR_ARGUMENT, "unknown device '%s': `orbray devices` lists them", id);
+}
+
+void device_close(struct device *device)
+{
+    if (device)
+        device->backend->close(device);
+}
+
+/* `handle` is memory that the device already has, or NULL to allocate some. */
+static orbray_status buffer_create(struct device *device, void *handle, size_t size, const char *purpose,
+                                   struct buffer **out)
+{
+    *out = NULL;
+    struct buffer *buffer = malloc(sizeof *buffer);
+    if (!buffer)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for %s", purpose);
+    *buffer = (struct buffer){.size = size, .handle = handle};
+    const orbray_status status = handle ? ORBRAY_OK : device->backend->allocate(device, buffer, purpose);
+    if (status != ORBRAY_OK) {
+        free(buffer);
+        return status;
+    }
+    device->used_bytes += size;
+    device->peak_bytes = MAX(device->peak_bytes, device->used_bytes);
+    *out = buffer;
+    return ORBRAY_OK;
+}
+
+orbray_status device_allocate(struct device *device, size_t size, const char *purpose, struct buffer **out)
+{
+    /* GPU drivers refuse empty buffers. */
+    return buffer_create(device, NULL, MAX(size, 1), purpose, out);
+}
+
+orbray_status device_adopt(struct device *device, void *memory, size_t size, const char *purpose, struct buffer **out)
+{
+    const bool in_place = device->backend->uses_host_memory;
+    orbray_status status = buffer_create(device, in_place ? memory : NULL, size, purpose, out);
+    if (status == ORBRAY_OK && in_place)
+        return ORBRAY_OK;
+    if (status == ORBRAY_OK)
+        status = device_upload(device, *out, 0, memory, size);
+    if (status != ORBRAY_OK)
+        device_release(device, out);
+    memory_release(memory, size);
+    return status;
+}
+
+void device_release(struct device *device, struct buffer **buffer)
+{
+    if (!*buffer)
+        return;
+    device->used_bytes -= (*buffer)->size;
+    device->backend->release(device, *buffer);
+    free(*buffer);
+    *buffer = NULL;
+}
+
+orbray_status device_zero(struct device *device, struct buffer *buffer)
+{
+    return device->backend->zero(device, buffer);
+}
+
+orbray_status device_upload(struct device *device, struct buffer *to, size_t offset, const void *from, size_t size)
+{
+    assert(offset + size <= to->size);
+    return size ? device->backend->upload(device, to, offset, from, size) : ORBRAY_OK;
+}
+
+orbray_status device_download(struct device *device, void *to, const struct buffer *from, size_t offset, size_t size)
+{
+    assert(offset + size <= from->size);
+    return size ? device->backend->download(device, to, from, offset, size) : ORBRAY_OK;
+}
+
+orbray_status device_launch(struct device *device, const struct launch *launch)
+{
+    for (uint64_t first = 0; first < launch->items; first += MAX_LAUNCH_ITEMS)
+        TRY(device->backend->launch(device, launch, (uint32_t)first,
+                                    (uint32_t)MIN(first + MAX_LAUNCH_ITEMS, launch->items)));
+    return ORBRAY_OK;
+}
+
+orbray_status device_wait(struct device *device)
+{
+    return device->backend->wait(device);
+}
+
+orbray_status device_start_timer(struct device *device)
+{
+    return device->backend->start_timer(device);
+}
+
+orbray_status device_stop_timer(struct device *device, double *milliseconds)
+{
+    return device->backend->stop_timer(device, milliseconds);
+}

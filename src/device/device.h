@@ -1,0 +1,87 @@
+/* A device moves bytes and starts kernels; it knows nothing of scenes or films. One thread drives it at a time, and
+ * calls take effect in the order they were made. Callers choose by its traits, never by its back end. */
+#pragma once
+
+#include "kernel/compat.h"
+#include "kernel/list.h"
+
+#include <orbray/orbray.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define KERNEL_ID(name, params, buffers, block) KERNEL_##name,
+#define MODULE_KERNEL_IDS(module) KERNELS_OF(module)(KERNEL_ID)
+enum kernel { KERNEL_MODULES(MODULE_KERNEL_IDS) KERNEL_COUNT };
+
+struct device_traits {
+    char id[32];               /* As --device takes it: "cpu", "cuda:0". */
+    char name[160];            /* For people. */
+    uint64_t memory;           /* Bytes in all. */
+    uint32_t lanes;            /* K_LANES: floats in one item's vector. */
+    uint32_t warp;             /* K_WARP. */
+    uint32_t concurrent_items; /* Items that it takes to fill the device. */
+    bool gpu;                  /* Wants many small items, with neighbours touching neighbouring memory. */
+    bool doubles;
+    bool fast_doubles; /* At least an eighth as fast as floats. */
+    bool fma;          /* K_HAS_FMA. */
+};
+
+struct device {
+    const struct device_backend *backend;
+    struct device_traits traits;
+    uint64_t used_bytes, peak_bytes; /* In buffers. */
+};
+
+struct buffer {
+    size_t size;
+    void *handle; /* The back end's own. */
+};
+
+struct launch {
+    enum kernel kernel;
+    uint32_t items;     /* A multiple of the warp, if the kernel votes. */
+    const void *params; /* Copied before the call returns. */
+    size_t params_size;
+    const struct buffer *buffers[K_MAX_BUFFERS]; /* NULL arrives as a null pointer. */
+};
+
+/* device_launch(device, LAUNCH(scan_sum, runs, &params, values, sums)) */
+#define LAUNCH(name, item_count, params_pointer, ...) \
+    (&(struct launch){KERNEL_##name, (item_count), (params_pointer), sizeof *(params_pointer), {__VA_ARGS__}})
+
+/* A line of `orbray devices`. A back end with no device has one entry, whose id has no number. */
+struct device_entry {
+    struct device_traits traits; /* Of an unusable device, only the id and perhaps the name. */
+    char problem[256];           /* Why it cannot be used; empty if it can. */
+};
+
+#define DEVICE_MAX_ENTRIES 64
+
+/* Returns the number of entries written. Loads the drivers, but opens no device. */
+size_t device_list(struct device_entry entries[DEVICE_MAX_ENTRIES]);
+
+/* `id` is "cpu", "cpu:avx512", "cpu:avx2", "cpu:baseline", "cuda" or "cuda:N"; anything else is an argument error.
+ * `threads` applies to the CPU; 0 is every core. The device may be handed to another thread. */
+orbray_status device_open(const char *id, unsigned threads, struct device **out);
+void device_close(struct device *device); /* Accepts NULL. Release its buffers first. */
+
+/* The contents start undefined. `purpose` is for the message: "the spheres". */
+orbray_status device_allocate(struct device *device, size_t size, const char *purpose, struct buffer **out);
+/* Takes over `memory`, from memory_allocate(size), even on failure. The CPU uses it in place; others copy and free. */
+orbray_status device_adopt(struct device *device, void *memory, size_t size, const char *purpose, struct buffer **out);
+/* Sets `*buffer` to NULL, and accepts that. Launches already made still see the buffer. */
+void device_release(struct device *device, struct buffer **buffer);
+
+orbray_status device_zero(struct device *device, struct buffer *buffer);
+/* Both copies have finished with the host memory when they return. */
+orbray_status device_upload(struct device *device, struct buffer *to, size_t offset, const void *from, size_t size);
+orbray_status device_download(struct device *device, void *to, const struct buffer *from, size_t offset, size_t size);
+
+/* May return before the kernel ends; a fault is then reported by a later call. */
+orbray_status device_launch(struct device *device, const struct launch *launch);
+orbray_status device_wait(struct device *device);
+
+/* The device's own clock around the work given between the two calls. Stopping waits. Timers do not nest. */
+orbray_status device_start_timer(struct device *device);
+orbray_status device_stop_timer(struct device *device, double *milliseconds);

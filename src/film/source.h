@@ -1,0 +1,43 @@
+/* What the film asks of whatever it is a picture of. */
+#pragma once
+
+#include "device/device.h"
+
+/* The film cuts pictures at multiples of this many rows, so that sources can work in square patches. */
+#define FILM_ROW_STEP 8
+
+/* Whole rows of a picture, counted from the top. */
+struct film_rows {
+    uint32_t first, count;
+};
+
+/* Samples to add to the tile that the film holds. The tile has every column, and the rows from `tile_row` on. */
+struct film_batch {
+    struct film_rows rows;
+    uint32_t tile_row;
+    uint32_t first_sample, samples;
+    struct buffer *sums;   /* A k_float4 a pixel: linear red, green and blue times alpha, and alpha. */
+    struct buffer *counts; /* A k_uint a pixel: the samples in its sum. */
+};
+
+enum channel_type { CHANNEL_INT32, CHANNEL_INT64, CHANNEL_FLOAT32, CHANNEL_FLOAT64 };
+
+/* An array that --raw can write. */
+struct film_channel {
+    const char *name;
+    enum channel_type type;
+    uint32_t components; /* 1 gives H×W; 3 gives H×W×3. */
+};
+
+struct film_source {
+    void *self;
+    uint32_t width, height, samples;
+    /* The most pixels times samples in one call, unless the call has only FILM_ROW_STEP rows of one sample. */
+    uint32_t batch_limit;
+    /* Adds each pixel's samples one by one in order, so that the sums do not depend on how the work was cut. */
+    orbray_status (*add_samples)(void *self, const struct film_batch *batch);
+    const struct film_channel *channels;
+    uint32_t channel_count;
+    /* Writes the values at the pixels' centres, row after row from the start of `values`. */
+    orbray_status (*write_channel)(void *self, uint32_t channel, struct film_rows rows, struct buffer *values);
+};

@@ -1,0 +1,96 @@
+/* Kernels as C11. Host code that shares a layout with a kernel sees this too. */
+#ifndef KERNEL_COMPAT_CPU_H
+#define KERNEL_COMPAT_CPU_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define K_CPU 1
+#define K_HAS_DOUBLE 1
+#define K_WARP 1
+#define K_FN static inline __attribute__((always_inline, unused))
+#define K_GLOBAL
+#define K_RESTRICT restrict
+#define K_TABLE static const __attribute__((unused))
+#define K_UNROLL _Pragma("GCC unroll 32")
+#define K_NO_UNROLL _Pragma("GCC unroll 1")
+
+/* Floats in one vector register. */
+#if defined(__AVX512F__)
+#define K_LANES 16
+#elif defined(__AVX2__)
+#define K_LANES 8
+#else
+#define K_LANES 4
+#endif
+
+typedef uint8_t k_uchar;
+typedef uint16_t k_ushort;
+typedef uint32_t k_uint;
+typedef int64_t k_long;
+typedef uint64_t k_ulong;
+
+#define k_fma fmaf
+#define k_abs fabsf
+#define k_floor floorf
+#define k_sqrt sqrtf
+#define k_cbrt cbrtf
+#define k_pow powf
+#define k_exp2 exp2f
+#define k_log2 log2f
+#define k_copysign copysignf
+#define k_popcount(bits) ((k_uint)__builtin_popcount(bits))
+#define k_lowest_bit(bits) ((k_uint)__builtin_ctz(bits))
+
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+#define K_HAS_FMA 1
+#define k_mad fmaf
+#else
+#define K_HAS_FMA 0
+#define k_mad(a, b, c) ((a) * (b) + (c))
+#endif
+
+/* Good to 2 units in the last place on every target, and cheaper on GPUs than the exact operations. */
+#define k_fast_sqrt sqrtf
+#define k_fast_rsqrt(x) (1.0f / sqrtf(x))
+#define k_fast_inverse(x) (1.0f / (x))
+
+/* If `a` is NaN these give `b`, on every target. */
+K_FN float k_min(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+K_FN float k_max(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+K_FN k_uint k_float_bits(float value)
+{
+    k_uint bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+K_FN float k_bits_float(k_uint bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+K_FN k_uint k_reverse_bits(k_uint bits)
+{
+    bits = __builtin_bswap32(bits);
+    bits = (bits & 0x0f0f0f0fu) << 4 | (bits >> 4 & 0x0f0f0f0fu);
+    bits = (bits & 0x33333333u) << 2 | (bits >> 2 & 0x33333333u);
+    return (bits & 0x55555555u) << 1 | (bits >> 1 & 0x55555555u);
+}
+
+/* Yields the old value. */
+#define k_atomic_add(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED)
+
+#endif

@@ -1,0 +1,18 @@
+/* Every kernel, by module. A module is a folder with kernels.h (the code) and list.h, and is compiled as one unit.
+ *
+ * A module's list holds K_ENTRY(name, parameter structure, number of buffers, items in a GPU block). */
+#ifndef KERNEL_LIST_H
+#define KERNEL_LIST_H
+
+#include "kernel/build/list.h"
+#include "kernel/film/list.h"
+#include "kernel/trace/list.h"
+
+/* cmake/Kernels.cmake finds the same modules by their folders. */
+#define KERNEL_MODULES(MODULE) MODULE(build) MODULE(film) MODULE(trace)
+
+/* KERNELS_OF(film)(K_ENTRY) expands the film module's list. */
+#define KERNELS_OF(module) KERNELS_OF_EXPANDED(module)
+#define KERNELS_OF_EXPANDED(module) module##_KERNELS
+
+#endif

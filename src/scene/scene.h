@@ -1,0 +1,17 @@
+/* Spheres on a device, ready to be traced. */
+#pragma once
+
+#include "device/device.h"
+#include "scene/sphere_set.h"
+
+struct scene;
+
+struct scene_times {
+    double upload_ms, build_ms;
+};
+
+/* Uploads at least one sphere and builds the acceleration structure. Takes over the set's arrays and leaves it empty,
+ * even on failure. The caller destroys the scene before the device. */
+orbray_status scene_create(struct device *device, struct sphere_set *set, struct scene_times *times,
+                           struct scene **out);
+void scene_destroy(struct scene *scene); /* Accepts NULL. */

@@ -1,0 +1,28 @@
+/* Spheres in host memory, in the order of the user's file. */
+#pragma once
+
+#include <orbray/orbray.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Ids are 32-bit signed numbers, and the structure's counters need some room above them. */
+#define SPHERE_SET_MAX_COUNT 2000000000u
+
+/* Finite; a radius of 0 is not drawn. */
+struct sphere {
+    float x, y, z, radius;
+};
+
+/* Both arrays come from memory_allocate() with exactly `count` elements, so that a device can take them over. */
+struct sphere_set {
+    size_t count;
+    struct sphere *spheres;
+    uint32_t *colors; /* sRGB bytes, 0xBBGGRR. */
+    /* A centre is at origin + (x, y, z). Subtracting the origin in double keeps data far from zero precise. */
+    double origin[3];
+};
+
+/* Leaves the contents zero. */
+orbray_status sphere_set_allocate(size_t count, struct sphere_set *out);
+/* Accepts a zeroed set, and leaves one. */
+void sphere_set_release(struct sphere_set *set);

@@ -1,0 +1,35 @@
+/* One view of a scene, as a source for the film. */
+#pragma once
+
+#include "film/source.h"
+#include "scene/camera.h"
+#include "scene/scene.h"
+
+#define TRACER_MAX_AO_RAYS 4096
+
+/* Studio is the default: occlusion, a soft key light, shadows and highlights. */
+enum shading { SHADING_STUDIO, SHADING_FLAT, SHADING_AO };
+
+struct tracer_options {
+    uint32_t width, height;
+    uint32_t samples; /* 0 takes the default. */
+    uint32_t seed;
+    struct camera_options camera;
+    enum shading shading;
+    uint32_t ao_rays;   /* For each hit; 0 takes the default. */
+    double ao_distance; /* May be infinite; 0 takes the default. */
+};
+
+/* id, depth, normal and ao. */
+#define TRACER_CHANNEL_COUNT 4
+extern const struct film_channel tracer_channels[TRACER_CHANNEL_COUNT];
+
+struct tracer;
+
+/* Rays that a picture takes if every pixel is hit, for choosing a device before the data is read. */
+double tracer_ray_estimate(const struct tracer_options *options);
+
+/* An impossible camera is an argument error. The caller destroys the tracer before the scene. */
+orbray_status tracer_create(const struct scene *scene, const struct tracer_options *options, struct tracer **out);
+void tracer_destroy(struct tracer *tracer); /* Accepts NULL. */
+struct film_source tracer_source(struct tracer *tracer);
