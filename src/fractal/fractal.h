@@ -1,0 +1,56 @@
+/* One view of the Mandelbrot set or of a Julia set, as a source for the film. */
+#pragma once
+
+#include "film/source.h"
+
+#define FRACTAL_MAX_ITERATIONS 2000000000
+#define FRACTAL_MIN_ESCAPE_RADIUS 2.0
+#define FRACTAL_MAX_ESCAPE_RADIUS 1e6
+#define FRACTAL_MIN_ZOOM 1e-3
+
+enum precision { PRECISION_AUTO, PRECISION_FLOAT, PRECISION_DOUBLE_SINGLE, PRECISION_DOUBLE };
+
+/* Relief is the default: smooth colour, lit as a surface, with the boundary drawn from the distance estimate. Distance
+ * leaves out the light, and smooth the boundary too. The classic palette ignores this. */
+enum coloring { COLORING_RELIEF, COLORING_DISTANCE, COLORING_SMOOTH };
+
+/* Zeros take the defaults. The strings are not kept. */
+struct fractal_options {
+    uint32_t width, height; /* Required. */
+    uint32_t samples;
+    uint32_t seed;
+    const char *center;   /* "RE,IM" in decimal, of any length; by default the middle of the set. */
+    const char *julia;    /* c as "RE,IM"; NULL draws the Mandelbrot set. */
+    double zoom;          /* The view is 4 / zoom high; by default the whole set fits. */
+    double rotation;      /* Degrees by which the picture turns anticlockwise. */
+    uint64_t iterations;  /* The limit; by default one that fits the view. */
+    double escape_radius; /* By default 256, or 2 with the classic palette. */
+    enum precision precision;
+    bool no_shortcuts;
+    enum coloring coloring;
+    const char *palette;         /* One of FRACTAL_PALETTE_NAMES, or the path of a Fractint .map file. */
+    double color_offset;         /* In 256ths of the palette's cycle; any sign. */
+    double color_density;        /* Above 0: how fast the colours cycle; by default 1. */
+    uint32_t classic_factors[3]; /* 0 to 255, for red, green and blue; by default 3, 5, 7. */
+};
+
+/* The first is the default. */
+#define FRACTAL_PALETTE_NAMES "dusk, fire, ice, forest, rainbow, gray, classic"
+
+/* count, smooth and distance. */
+#define FRACTAL_CHANNEL_COUNT 3
+extern const struct film_channel fractal_channels[FRACTAL_CHANNEL_COUNT];
+
+struct fractal;
+
+/* Roughly the milliseconds that one CPU core would take, for choosing a device. Quick; 0 if the options are wrong. */
+double fractal_cost_estimate(const struct fractal_options *options);
+
+/* A malformed number, an unknown palette or a view that no number type resolves is an argument error that names the
+ * flag; a bad palette file is an input error. The caller destroys the fractal before the device. */
+orbray_status fractal_create(struct device *device, const struct fractal_options *options, struct fractal **out);
+void fractal_destroy(struct fractal *fractal); /* Accepts NULL. */
+struct film_source fractal_source(struct fractal *fractal);
+
+/* One line for the user, such as that the number type cannot resolve the view, or NULL. */
+const char *fractal_warning(const struct fractal *fractal);
