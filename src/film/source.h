@@ -18,6 +18,9 @@ struct film_batch {
     uint32_t first_sample, samples;
     struct buffer *sums;   /* A k_float4 a pixel: linear red, green and blue times alpha, and alpha. */
     struct buffer *counts; /* A k_uint a pixel: the samples in its sum. */
+    /* A k_uchar a pixel, or NULL for all. Where it is 0 the source leaves the sum and the count alone. It is set only
+     * when the film is adaptive, and never for sample 0. */
+    const struct buffer *selected;
 };
 
 enum channel_type { CHANNEL_INT32, CHANNEL_INT64, CHANNEL_FLOAT32, CHANNEL_FLOAT64 };
@@ -34,6 +37,7 @@ struct film_source {
     uint32_t width, height, samples;
     /* The most pixels times samples in one call, unless the call has only FILM_ROW_STEP rows of one sample. */
     uint32_t batch_limit;
+    bool encoded; /* A sample is sRGB bytes over 255 instead of linear light, and is averaged as it stands. */
     /* Adds each pixel's samples one by one in order, so that the sums do not depend on how the work was cut. */
     orbray_status (*add_samples)(void *self, const struct film_batch *batch);
     const struct film_channel *channels;

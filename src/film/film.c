@@ -1,0 +1,303 @@
+#include "film/film.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/util.h"
+#include "film/pace.h"
+#include "kernel/film/kernels.h"
+
+#include <stdlib.h>
+
+#define TILE_PIXELS (1u << 23)
+/* A float sum drifts as it grows, so it is set aside after each run of this many samples. A power of two. */
+#define RUN_SAMPLES 4096u
+
+struct film {
+    struct device *device;
+    struct film_source source;
+    struct film_options options;
+    struct pace pace;
+    uint32_t margin;             /* Rows sampled beyond a tile, on either side. */
+    struct film_rows tile, held; /* The tile last accumulated, without and with its margins. */
+    struct buffer *sums, *counts, *pixels, *selected, *earlier_runs;
+};
+
+/* The state of one job on a tile. */
+struct job {
+    const struct film_control *control;
+    double work, work_done;
+};
+
+size_t film_pixel_size(const struct film_options *options)
+{
+    return (size_t)(options->transparent ? 4 : 3) * (options->sixteen_bits ? 2 : 1);
+}
+
+size_t film_channel_size(const struct film_channel *channel)
+{
+    return (size_t)channel->components * (channel->type == CHANNEL_INT64 || channel->type == CHANNEL_FLOAT64 ? 8 : 4);
+}
+
+/* Pixels are selected after 1, 2, 4... samples, up to the end of the first run. */
+static bool selects_after(const struct film *film, uint32_t samples)
+{
+    return film->options.adaptive && samples > 0 && samples < RUN_SAMPLES && (samples & (samples - 1)) == 0;
+}
+
+/* Each selection looks one row further, so with a row of margin for each a tile equals its part of the whole. */
+static uint32_t margin_rows(const struct film *film)
+{
+    uint32_t selections = 0;
+    for (uint32_t samples = 1; samples < film->source.samples; samples *= 2)
+        selections += selects_after(film, samples);
+    return (uint32_t)divide_up(selections, FILM_ROW_STEP) * FILM_ROW_STEP;
+}
+
+static orbray_status allocate_buffers(struct film *film)
+{
+    static const char purpose[] = "the picture";
+    const size_t pixels =
+        (size_t)film->source.width * MIN(film->options.tile_rows + 2 * film->margin, film->source.height);
+    TRY(device_allocate(film->device, pixels * sizeof(struct k_float4), purpose, &film->sums));
+    TRY(device_allocate(film->device, pixels * sizeof(k_uint), purpose, &film->counts));
+    TRY(device_allocate(film->device, pixels * film_pixel_size(&film->options), purpose, &film->pixels));
+    if (film->options.adaptive)
+        TRY(device_allocate(film->device, pixels, purpose, &film->selected));
+    if (film->source.samples > RUN_SAMPLES)
+        TRY(device_allocate(film->device, film->sums->size, purpose, &film->earlier_runs));
+    return ORBRAY_OK;
+}
+
+orbray_status film_create(struct device *device, const struct film_source *source, const struct film_options *options,
+                          struct film **out)
+{
+    *out = NULL;
+    struct film *film = malloc(sizeof *film);
+    if (!film)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the picture");
+    *film = (struct film){
+        .device = device, .source = *source, .options = *options, .pace = pace_start(&device->traits, source)};
+    if (options->tile_rows == 0)
+        film->options.tile_rows = TILE_PIXELS / source->width / FILM_ROW_STEP * FILM_ROW_STEP;
+    film->margin = margin_rows(film);
+    const orbray_status status = allocate_buffers(film);
+    if (status != ORBRAY_OK) {
+        film_destroy(film);
+        return status;
+    }
+    *out = film;
+    return ORBRAY_OK;
+}
+
+void film_destroy(struct film *film)
+{
+    if (!film)
+        return;
+    struct buffer **buffers[] = {&film->sums, &film->counts, &film->pixels, &film->selected, &film->earlier_runs};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        device_release(film->device, buffers[i]);
+    free(film);
+}
+
+uint32_t film_tile_count(const struct film *film)
+{
+    return (uint32_t)divide_up(film->source.height, film->options.tile_rows);
+}
+
+struct film_rows film_tile(const struct film *film, uint32_t tile)
+{
+    const uint32_t first = tile * film->options.tile_rows;
+    return (struct film_rows){first, MIN(film->options.tile_rows, film->source.height - first)};
+}
+
+static float srgb_decode(float encoded)
+{
+    return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
+}
+
+static struct k_float4 background_sample(const struct film *film)
+{
+    if (film->options.transparent)
+        return (struct k_float4){0};
+    float color[3];
+    for (int i = 0; i < 3; i++) {
+        const float encoded = (float)film->options.background[i] / 255;
+        color[i] = film->source.encoded ? encoded : srgb_decode(encoded);
+    }
+    return (struct k_float4){color[0], color[1], color[2], 1};
+}
+
+static uint32_t channel_count(const struct film *film)
+{
+    return film->options.transparent ? 4 : 3;
+}
+
+/* Fills film->pixels from its start. */
+static orbray_status expose(struct film *film, struct film_rows rows, uint32_t channel_bytes)
+{
+    const struct expose_params params = {
+        .background = background_sample(film),
+        .first_pixel = (rows.first - film->held.first) * film->source.width,
+        .channels = channel_count(film),
+        .channel_bytes = channel_bytes,
+        .encoded = film->source.encoded,
+    };
+    return device_launch(film->device, LAUNCH(film_expose, rows.count * film->source.width, &params, film->sums,
+                                              film->counts, film->pixels));
+}
+
+orbray_status film_develop(struct film *film, uint8_t *pixels)
+{
+    TRY(expose(film, film->tile, film->options.sixteen_bits ? 2 : 1));
+    return device_download(film->device, pixels, film->pixels, 0,
+                           film_pixel_size(&film->options) * film->source.width * film->tile.count);
+}
+
+static uint32_t held_pixels(const struct film *film)
+{
+    return film->source.width * film->held.count;
+}
+
+static orbray_status select_pixels(struct film *film)
+{
+    TRY(expose(film, film->held, 1));
+    const struct select_params params = {film->source.width, held_pixels(film), channel_count(film),
+                                         film->options.tolerance};
+    return device_launch(film->device, LAUNCH(film_select, params.pixel_count, &params, film->pixels, film->selected));
+}
+
+static orbray_status carry(struct film *film, struct buffer *from, struct buffer *to, bool add)
+{
+    const struct carry_params params = {add};
+    return device_launch(film->device, LAUNCH(film_carry, held_pixels(film), &params, from, to));
+}
+
+static orbray_status report(const struct job *job)
+{
+    const struct film_control *control = job->control;
+    if (control && control->proceed && !control->proceed(control->context, job->work_done / job->work))
+        return error_set(ORBRAY_CANCELLED, "interrupted");
+    return ORBRAY_OK;
+}
+
+/* Waits for a batch that was begun at `start_ms`. */
+static orbray_status finish_batch(struct film *film, struct job *job, double work, double start_ms)
+{
+    TRY(device_wait(film->device));
+    pace_update(&film->pace, work, clock_ms() - start_ms);
+    job->work_done += work;
+    return report(job);
+}
+
+/* Adds the same samples to every row that the film holds. */
+static orbray_status run_pass(struct film *film, struct job *job, uint32_t first_sample, uint32_t samples)
+{
+    struct film_batch batch = {
+        .tile_row = film->held.first,
+        .first_sample = first_sample,
+        .samples = samples,
+        .sums = film->sums,
+        .counts = film->counts,
+        .selected = first_sample > 0 ? film->selected : NULL,
+    };
+    const double row_work = (double)film->source.width * samples;
+    for (struct film_rows done = {0}; done.count < film->held.count;) {
+        const double start_ms = clock_ms();
+        batch.rows = pace_rows(&film->pace, row_work, film->held, &done);
+        TRY(film->source.add_samples(film->source.self, &batch));
+        TRY(finish_batch(film, job, row_work * batch.rows.count, start_ms));
+    }
+    return ORBRAY_OK;
+}
+
+/* The samples that may follow the first `done` before the film has a step of its own to take. */
+static uint32_t samples_until_step(const struct film *film, uint32_t done)
+{
+    uint32_t end = done - done % RUN_SAMPLES + RUN_SAMPLES;
+    while (end / 2 > done && selects_after(film, end / 2))
+        end /= 2;
+    return MIN(end, film->source.samples) - done;
+}
+
+/* The samples that the time left allows, to the nearest. The first pass is always made, and measures the rest. */
+static double samples_in_time(const struct film_control *control, uint32_t done, double sample_ms)
+{
+    if (!control || control->deadline_ms == 0)
+        return INFINITY;
+    return done == 0 ? 1 : round((control->deadline_ms - clock_ms()) / sample_ms);
+}
+
+static orbray_status run_passes(struct film *film, struct job *job, bool *carried)
+{
+    double sample_ms = 0;
+    for (uint32_t done = 0; done < film->source.samples;) {
+        const double allowed = fmin(samples_until_step(film, done), samples_in_time(job->control, done, sample_ms));
+        if (allowed < 1)
+            break;
+        const double start_ms = clock_ms();
+        if (selects_after(film, done))
+            TRY(select_pixels(film));
+        if (done > 0 && done % RUN_SAMPLES == 0) {
+            TRY(carry(film, film->sums, film->earlier_runs, *carried));
+            *carried = true;
+        }
+        const uint32_t samples = pace_samples(&film->pace, held_pixels(film), (uint32_t)allowed);
+        TRY(run_pass(film, job, done, samples));
+        /* The next pass starts in the middle again, for which the last rows of this one are no guide. */
+        sample_ms = (clock_ms() - start_ms) / samples;
+        pace_update(&film->pace, (double)held_pixels(film) * samples, sample_ms * samples);
+        done += samples;
+    }
+    return ORBRAY_OK;
+}
+
+orbray_status film_accumulate(struct film *film, uint32_t tile, const struct film_control *control)
+{
+    film->tile = film_tile(film, tile);
+    const uint32_t first = film->tile.first - MIN(film->margin, film->tile.first);
+    const uint32_t end = MIN(film->tile.first + film->tile.count + film->margin, film->source.height);
+    film->held = (struct film_rows){first, end - first};
+    TRY(device_zero(film->device, film->sums));
+    TRY(device_zero(film->device, film->counts));
+
+    struct job job = {.control = control, .work = (double)held_pixels(film) * film->source.samples};
+    TRY(report(&job));
+    bool carried = false;
+    const orbray_status status = run_passes(film, &job, &carried);
+    if (carried && (status == ORBRAY_OK || status == ORBRAY_CANCELLED))
+        TRY(carry(film, film->earlier_runs, film->sums, true));
+    return status;
+}
+
+static orbray_status read_batches(struct film *film, struct job *job, uint32_t channel, struct film_rows all,
+                                  struct buffer *scratch, char *values)
+{
+    const size_t row_size = scratch->size / all.count;
+    for (struct film_rows done = {0}; done.count < all.count;) {
+        const double start_ms = clock_ms();
+        const struct film_rows rows = pace_rows(&film->pace, film->source.width, all, &done);
+        TRY(film->source.write_channel(film->source.self, channel, rows, scratch));
+        TRY(device_download(film->device, values + (rows.first - all.first) * row_size, scratch, 0,
+                            rows.count * row_size));
+        TRY(finish_batch(film, job, (double)film->source.width * rows.count, start_ms));
+    }
+    return ORBRAY_OK;
+}
+
+orbray_status film_read_channel(struct film *film, uint32_t channel, uint32_t tile, const struct film_control *control,
+                                void *values)
+{
+    const struct film_rows rows = film_tile(film, tile);
+    const size_t pixels = (size_t)film->source.width * rows.count;
+    struct buffer *scratch;
+    TRY(device_allocate(film->device, pixels * film_channel_size(&film->source.channels[channel]), "a raw array",
+                        &scratch));
+    /* A channel's cost differs from a sample's, so neither is paced by the other. */
+    const struct pace sample_pace = film->pace;
+    film->pace = pace_start(&film->device->traits, &film->source);
+    struct job job = {.control = control, .work = (double)pixels};
+    const orbray_status status = read_batches(film, &job, channel, rows, scratch, values);
+    film->pace = sample_pace;
+    device_release(film->device, &scratch);
+    return status;
+}

@@ -1,0 +1,53 @@
+/* Adds up a source's samples on a device and develops them into pixels. A large picture is made a tile, a band of whole
+ * rows, at a time. Without a time limit the bits do not depend on threads, timing or tiling. */
+#pragma once
+
+#include "film/source.h"
+
+#define FILM_MAX_SIDE 65500
+#define FILM_MAX_SAMPLES 1000000000
+
+/* Zeros are the defaults: 8-bit RGB over black, every pixel sampled alike. */
+struct film_options {
+    uint8_t background[3]; /* sRGB. */
+    bool transparent;      /* RGBA with straight alpha, in place of a background. */
+    bool sixteen_bits;     /* High byte first. */
+    /* After 1, 2, 4... samples, goes on only where one of a pixel's four neighbours differs from it by more than
+     * `tolerance` of 255 in a channel. The source must honour film_batch.selected. */
+    bool adaptive;
+    uint32_t tolerance;
+    uint32_t tile_rows; /* A multiple of FILM_ROW_STEP; by default about eight million pixels' worth. */
+};
+
+/* Zeros run to the end in silence. */
+struct film_control {
+    double deadline_ms; /* By clock_ms(). Every pixel gets one sample whatever the time. */
+    /* Called around every batch with the share of the work that is done. Returns false to cancel. */
+    bool (*proceed)(void *context, double done);
+    void *context;
+};
+
+struct film;
+
+/* Both structures are copied. The caller destroys the film before the source and the device. A film can be used again
+ * and again, and sizes its batches by what the earlier ones took. */
+orbray_status film_create(struct device *device, const struct film_source *source, const struct film_options *options,
+                          struct film **out);
+void film_destroy(struct film *film); /* Accepts NULL. */
+
+/* Tiles count from the top, and none is larger than the first. A picture of up to 3840×2160 is one tile. */
+uint32_t film_tile_count(const struct film *film);
+struct film_rows film_tile(const struct film *film, uint32_t tile);
+
+/* Clears the film, samples a tile and waits for the device. `control` may be NULL. After ORBRAY_CANCELLED the samples
+ * so far can still be developed. */
+orbray_status film_accumulate(struct film *film, uint32_t tile, const struct film_control *control);
+
+/* Writes the rows of the tile last accumulated, film_pixel_size() bytes a pixel with no padding. */
+orbray_status film_develop(struct film *film, uint8_t *pixels);
+size_t film_pixel_size(const struct film_options *options);
+
+/* Writes a tile's values of one of the source's channels, film_channel_size() bytes a pixel. There is no deadline. */
+orbray_status film_read_channel(struct film *film, uint32_t channel, uint32_t tile, const struct film_control *control,
+                                void *values);
+size_t film_channel_size(const struct film_channel *channel);
