@@ -1,0 +1,48 @@
+# A short front for CMake; docs/building.md describes each target and variable.
+BUILD ?= build
+JOBS ?= $(shell nproc)
+# The system's Python is the one that sees the system's packages.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+
+SANITIZED = $(BUILD)-sanitize
+SANITIZERS = -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+LINTERS = $(BUILD)-linters
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all demo test sanitize lint dist clean
+.NOTPARALLEL:
+
+all:
+	@scripts/packages.sh build
+	cmake -S . -B $(BUILD) -DCMAKE_C_FLAGS="$(CFLAGS)" $(CMAKE_FLAGS)
+	cmake --build $(BUILD) -j $(JOBS) --target orbray_command
+
+demo: all
+	@scripts/packages.sh demo
+	mkdir -p $(BUILD)/demo
+	$(PYTHON) scripts/nanoparticle.py $(BUILD)/demo/nanoparticle.xyz
+	$(BUILD)/orbray render $(BUILD)/demo/nanoparticle.xyz -o $(BUILD)/demo/nanoparticle.png
+	@echo "The pictures are in $(BUILD)/demo."
+
+test:
+	@scripts/packages.sh build test
+	cmake -S . -B $(BUILD) -DCMAKE_C_FLAGS="$(CFLAGS)" -DORBRAY_TESTS=ON $(CMAKE_FLAGS)
+	cmake --build $(BUILD) -j $(JOBS)
+	$(PYTHON) scripts/run_tests.py $(BUILD) --jobs $(JOBS)
+
+sanitize:
+	$(MAKE) test BUILD=$(SANITIZED) CFLAGS="$(SANITIZERS)" CMAKE_FLAGS="$(CMAKE_FLAGS) -DORBRAY_CUDA=OFF"
+
+lint: all
+	@scripts/packages.sh test lint
+	cmake -S . -B $(BUILD) -DORBRAY_TESTS=ON
+	$(PYTHON) -m venv $(LINTERS)
+	$(LINTERS)/bin/pip install --quiet --requirement scripts/linters.txt
+	$(LINTERS)/bin/python scripts/lint.py $(BUILD) --jobs $(JOBS)
+
+dist: all
+	@scripts/packages.sh dist
+	scripts/dist.sh $(BUILD) dist
+
+clean:
+	rm -rf $(BUILD) $(SANITIZED) $(LINTERS) dist

@@ -1,0 +1,12 @@
+#!/bin/sh
+# bin/orbray of the relocatable folder. The machine's own glibc is preferred, since its GPU drivers may need all of it.
+self=$(readlink -f "$0")
+root=${self%/bin/*}
+floor=@GLIBC_FLOOR@
+
+present=$(getconf GNU_LIBC_VERSION 2>/dev/null)
+if printf '%s\n' "$floor" "${present#glibc }" | sort -CV; then
+    exec "$root/libexec/orbray" "$@"
+fi
+exec "$root/lib/glibc/ld.so" --library-path "$root/lib/glibc:$root/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" \
+    "$root/libexec/orbray" "$@"

@@ -1,0 +1,85 @@
+"""Runs every formatter check, linter and type checker, and shows the findings of all of them."""
+
+import argparse
+import json
+import platform
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SOURCE_FOLDERS = ("bench", "include", "src", "tests")
+# Kernels are compiled for several instruction sets, and linted for one.
+LINTED_ISA = "avx2" if platform.machine() == "x86_64" else "baseline"
+
+OPENCL_SYNTAX = ["clang", "-cl-std=CL1.2", "-Xclang", "-finclude-default-header", "-fsyntax-only", "-Wall", "-Werror"]
+OPENCL_DEVICES = (
+    ["-target", "spir64"],
+    ["-target", "spir64", "-Xclang", "-cl-ext=-cl_khr_fp64"],
+    ["-target", "nvptx64-nvidia-nvcl", "-DK_NVIDIA"],
+)
+
+Command = Sequence[str | Path]
+
+
+def format_command() -> Command:
+    files = [path for folder in SOURCE_FOLDERS for path in (ROOT / folder).rglob("*")]
+    sources = [path for path in files if path.suffix in (".c", ".h", ".cl", ".cu")]
+    return ["clang-format", "--dry-run", "--Werror", *sorted(sources)]
+
+
+def script_commands() -> list[Command]:
+    ruff = [sys.executable, "-m", "ruff"]
+    return [
+        [*ruff, "format", "--diff"],
+        [*ruff, "check"],
+        [sys.executable, "-m", "mypy"],
+        ["shellcheck", ROOT / ".ci" / "run", *sorted((ROOT / "scripts").glob("*.sh"))],
+    ]
+
+
+def opencl_commands(build: Path) -> list[Command]:
+    """Checks the very text that is embedded in the library."""
+    modules = [header.parent.name for header in sorted(ROOT.glob("src/kernel/*/kernels.h"))]
+    return [[*OPENCL_SYNTAX, *flags, build / "opencl" / f"{name}.cl"] for name in modules for flags in OPENCL_DEVICES]
+
+
+def is_linted(entry: dict[str, str]) -> bool:
+    isa = re.search(r"KERNEL_ISA=(\w+)", entry["command"])
+    return entry["file"].endswith(".c") and (isa is None or isa[1] == LINTED_ISA)
+
+
+def tidy_commands(build: Path) -> list[Command]:
+    entries = [entry for entry in json.loads((build / "compile_commands.json").read_text()) if is_linted(entry)]
+    database = build / "lint"
+    database.mkdir(exist_ok=True)
+    (database / "compile_commands.json").write_text(json.dumps(entries))
+    return [["clang-tidy", "--quiet", "-p", database, file] for file in sorted({entry["file"] for entry in entries})]
+
+
+def passes(command: Command) -> bool:
+    result = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if result.returncode != 0:
+        print(f"{' '.join(map(str, command))[:200]}\n{result.stdout}", flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the build folder")
+    parser.add_argument("--jobs", type=int, default=1, help="checks to run at once")
+    options = parser.parse_args()
+    build = options.build.resolve()
+
+    commands = [format_command(), *script_commands(), *opencl_commands(build), *tidy_commands(build)]
+    with ThreadPoolExecutor(options.jobs) as pool:
+        failures = list(pool.map(passes, commands)).count(False)
+    print(f"Lint: {failures} of {len(commands)} checks found something.")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

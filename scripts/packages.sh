@@ -1,0 +1,48 @@
+#!/bin/sh
+# Usage: packages.sh GROUP...
+# Installs the Debian or Ubuntu packages that the groups need and the machine lacks. Where it cannot, it lists them and
+# lets the build try: a cluster may have the same software as modules.
+set -eu
+
+wanted=
+for group; do
+    case $group in
+    build)
+        wanted="$wanted gcc libc6-dev make cmake pkg-config opencl-c-headers"
+        wanted="$wanted libpng-dev libjpeg-dev zlib1g-dev libdeflate-dev libjansson-dev"
+        if command -v nvcc >/dev/null; then wanted="$wanted g++"; fi
+        ;;
+    demo) wanted="$wanted python3-numpy" ;;
+    test)
+        wanted="$wanted libcmocka-dev libmpfr-dev python3-numpy python3-pil python3-pytest"
+        wanted="$wanted ocl-icd-libopencl1 pocl-opencl-icd"
+        ;;
+    lint) wanted="$wanted clang clang-format clang-tidy shellcheck python3-venv" ;;
+    dist) wanted="$wanted patchelf" ;;
+    *) echo "packages.sh: unknown group '$group'" >&2 && exit 2 ;;
+    esac
+done
+
+if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "This step needs your system's equivalents of these Debian packages:$wanted"
+    exit
+fi
+
+missing=
+for package in $wanted; do
+    # shellcheck disable=SC2016 # The field is dpkg's, not the shell's.
+    dpkg-query --show --showformat '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+        missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+if [ "${INSTALL_PACKAGES:-yes}" != no ] && command -v "${as_root:-apt-get}" >/dev/null; then
+    echo "Installing:$missing"
+    # One stale repository fails the update, though the others may have all that is needed.
+    $as_root apt-get update -qq || true
+    # shellcheck disable=SC2086 # One word for each package.
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing && exit
+fi
+echo "Going on without these packages, which were not installed:$missing" >&2

@@ -1,0 +1,111 @@
+"""Runs the cmocka programs and the pytest files on one build, and ends with a count of their cases."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from xml.etree import ElementTree
+
+ROOT = Path(__file__).resolve().parent.parent
+TESTS = ROOT / "tests"
+CMOCKA_LINE = re.compile(r"\[ *(RUN|OK|SKIPPED|FAILED) *\] (.*)")
+CMOCKA_OUTCOMES = {"OK": "passed", "SKIPPED": "skipped", "FAILED": "failed"}
+# A sanitizer's report must not pass for the status 1 of an error that a test expects.
+SANITIZER_STATUS = 70
+
+
+def environment_for(build: Path) -> dict[str, str]:
+    return {
+        "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:allocator_may_return_null=1",
+        "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:print_stacktrace=1",
+        "LSAN_OPTIONS": f"suppressions='{TESTS / 'support' / 'driver_leaks.txt'}':print_suppressions=0",
+        **os.environ,
+        "ORBRAY_COMMAND": str(build / "orbray"),
+        "XDG_CACHE_HOME": str(build / "cache"),
+        "CMOCKA_MESSAGE_OUTPUT": "STDOUT",
+    }
+
+
+def summary(counts: Counter[str]) -> str:
+    return f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped"
+
+
+def cmocka_cases(output: str) -> list[tuple[str, str]]:
+    """Each case that started, with its outcome. One that never ended has failed."""
+    cases: list[tuple[str, str]] = []
+    running = False
+    for word, name in CMOCKA_LINE.findall(output):
+        if word == "RUN":
+            cases.append((name, "failed"))
+        elif running:
+            cases[-1] = (cases[-1][0], CMOCKA_OUTCOMES[word])
+        running = word == "RUN"
+    return cases
+
+
+def count(outcomes: list[str], status: int) -> Counter[str]:
+    """A program that crashes, leaks or runs nothing has failed, even if none of its cases has."""
+    counts = Counter(outcomes)
+    if status != 0 or not outcomes:
+        counts["failed"] = max(counts["failed"], 1)
+    return counts
+
+
+def run_cmocka(program: Path, environment: dict[str, str]) -> Counter[str]:
+    if not program.is_file():
+        print(f"{program} was not built", flush=True)
+        return Counter(failed=1)
+    result = subprocess.run(
+        [program], env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+    )
+    cases = cmocka_cases(result.stdout)
+    counts = count([outcome for _, outcome in cases], result.returncode)
+    if counts["failed"]:
+        details = [*result.stdout.splitlines(), f"exit status {result.returncode}"]
+    else:
+        # The program's own lines name the devices, and say why a case is skipped.
+        own_lines = [line for line in result.stdout.splitlines() if line and not line.startswith(("[", " "))]
+        skips = Counter(name for name, outcome in cases if outcome == "skipped")
+        details = [*dict.fromkeys(own_lines), *(f"SKIPPED [{times}] {name}" for name, times in skips.items())]
+    print("\n    ".join([f"{program.name} ({summary(counts)})", *details]), flush=True)
+    return counts
+
+
+def pytest_outcome(case: ElementTree.Element) -> str:
+    tags = {child.tag for child in case}
+    if tags & {"failure", "error"}:
+        return "failed"
+    return "skipped" if "skipped" in tags else "passed"
+
+
+def run_pytest(report: Path, environment: dict[str, str]) -> Counter[str]:
+    report.unlink(missing_ok=True)
+    result = subprocess.run([sys.executable, "-m", "pytest", "-qq", f"--junitxml={report}"], cwd=ROOT, env=environment)
+    cases = ElementTree.parse(report).findall(".//testcase") if report.exists() else []
+    counts = count([pytest_outcome(case) for case in cases], result.returncode)
+    print(f"pytest ({summary(counts)})", flush=True)
+    return counts
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the build folder")
+    parser.add_argument("--jobs", type=int, default=1, help="cmocka programs to run at once")
+    options = parser.parse_args()
+    build = options.build.resolve()
+    environment = environment_for(build)
+
+    programs = [build / "tests" / source.stem for source in sorted(TESTS.glob("test_*.c"))]
+    with ThreadPoolExecutor(options.jobs) as pool:
+        total = sum(pool.map(lambda program: run_cmocka(program, environment), programs), Counter[str]())
+    total += run_pytest(build / "pytest.xml", environment)
+    print(summary(total))
+    return 1 if total["failed"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
