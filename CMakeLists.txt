@@ -26,6 +26,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/(cli/|bench/|device/cuda/|device/cpu/entries)")
 add_library(orbray STATIC ${library_sources})
 target_link_libraries(orbray PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
+include(cmake/Embed.cmake)
 include(cmake/Kernels.cmake)
 
 file(GLOB bench_sources CONFIGURE_DEPENDS src/bench/*.c)

@@ -20,3 +20,4 @@ foreach(module IN LISTS kernel_modules)
 endforeach()
 
 include(cmake/Cuda.cmake)
+include(cmake/OpenCl.cmake)

@@ -35,7 +35,7 @@ struct device_backend {
     orbray_status (*stop_timer)(struct device *device, double *milliseconds);
 };
 
-extern const struct device_backend cpu_backend, cuda_backend;
+extern const struct device_backend cpu_backend, cuda_backend, opencl_backend;
 
 /* Reads the N of "cuda:N"; NULL is 0. */
 orbray_status backend_parse_index(const char *backend, const char *which, int *index);

@@ -12,7 +12,7 @@
 /* Longer launches are cut up, so that a display's watchdog never sees one of many seconds. */
 #define MAX_LAUNCH_ITEMS (1u << 26)
 
-static const struct device_backend *const backends[] = {&cpu_backend, &cuda_backend};
+static const struct device_backend *const backends[] = {&cpu_backend, &cuda_backend, &opencl_backend};
 
 #define KERNEL_INFO(name, params, buffers, block) {"entry_" #name, buffers, block},
 #define MODULE_KERNEL_INFOS(module) KERNELS_OF(module)(KERNEL_INFO)

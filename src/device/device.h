@@ -61,8 +61,8 @@ struct device_entry {
 /* Returns the number of entries written. Loads the drivers, but opens no device. */
 size_t device_list(struct device_entry entries[DEVICE_MAX_ENTRIES]);
 
-/* `id` is "cpu", "cpu:avx512", "cpu:avx2", "cpu:baseline", "cuda" or "cuda:N"; anything else is an argument error.
- * `threads` applies to the CPU; 0 is every core. The device may be handed to another thread. */
+/* `id` is "cpu", "cpu:avx512", "cpu:avx2", "cpu:baseline", "cuda[:N]" or "opencl[:N]"; anything else is an argument
+ * error. `threads` applies to the CPU; 0 is every core. The device may be handed to another thread. */
 orbray_status device_open(const char *id, unsigned threads, struct device **out);
 void device_close(struct device *device); /* Accepts NULL. Release its buffers first. */
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define USUAL_DEVICES "cpu:baseline,cpu:avx2,cpu:avx512,cuda"
+#define USUAL_DEVICES "cpu:baseline,cpu:avx2,cpu:avx512,cuda,opencl"
 
 static struct device *current_device;
 

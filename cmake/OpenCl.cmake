@@ -1,0 +1,17 @@
+# Embeds each kernel module as one text of OpenCL C, for the device's driver to compile.
+find_path(ORBRAY_OPENCL_INCLUDE CL/cl.h REQUIRED)
+find_program(ORBRAY_AWK awk REQUIRED)
+target_include_directories(orbray SYSTEM PUBLIC ${ORBRAY_OPENCL_INCLUDE})
+
+file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS src/kernel/*.h)
+foreach(module IN LISTS kernel_modules)
+  set(text ${PROJECT_BINARY_DIR}/opencl/${module}.cl)
+  add_custom_command(
+    OUTPUT ${text}
+    COMMAND ${ORBRAY_AWK} -v root=src -v module=${module} -v output=${text} -f cmake/resolve_includes.awk
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    DEPENDS cmake/resolve_includes.awk src/device/opencl/entries.cl ${kernel_headers}
+    COMMENT "Gathering OpenCL kernels: ${module}"
+    VERBATIM)
+  embed_file(opencl_source_${module} ${text})
+endforeach()
