@@ -1,0 +1,267 @@
+#include "io/particles/decode.h"
+
+#include "base/util.h"
+#include "io/particles/median.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+#define SAMPLE_CHUNKS 32
+#define SAMPLE_ROWS 512
+/* Data this many spreads from zero would lose six of a float's bits. */
+#define FAR_SPREADS 64
+/* Subtracting a larger origin could overflow a float. */
+#define MAX_ORIGIN 1e30
+#define FIRST_LABEL_CAPACITY 4096
+#define LABEL_GROWTH 16
+
+struct job {
+    const struct reader *reader;
+    const struct frame *frame;
+    enum role color;
+    bool has_radius, has_species;
+    double origin[RANGE_COUNT];
+    struct decoded *out;
+    struct ranges *worker_ranges;
+    atomic_size_t first_failure; /* A chunk, or SIZE_MAX. */
+    atomic_bool cancelled, out_of_labels;
+};
+
+static const struct ranges no_ranges = {{INFINITY, INFINITY, INFINITY, INFINITY},
+                                        {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+
+__attribute__((cold)) static orbray_status bad_number(enum role role, double value)
+{
+    static const char *const names[] = {"x", "y", "z", "the radius"};
+    const char *fault = "too large: the limit is 3.4e38";
+    if (!isfinite(value))
+        fault = isnan(value) ? "not finite (nan)" : "not finite (inf)";
+    else if (role == ROLE_RADIUS && value < 0)
+        fault = "negative";
+    return error_set(ORBRAY_ERROR_INPUT, "%s is %s", names[role], fault);
+}
+
+static inline orbray_status check_position(const struct row *row)
+{
+#pragma GCC unroll 3
+    for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++)
+        if (!(fabs(row->numbers[axis]) <= FLT_MAX))
+            return bad_number(axis, row->numbers[axis]);
+    return ORBRAY_OK;
+}
+
+/* Leaves a checked position, in the file's units. */
+__attribute__((always_inline)) static inline orbray_status read_row(const struct job *job, struct chunk *chunk,
+                                                                    struct row *row)
+{
+    const struct frame *frame = job->frame;
+    double *numbers = row->numbers;
+    numbers[ROLE_Z] = 0;
+    TRY(frame->read_row(frame, chunk, row));
+    TRY(check_position(row));
+    if (frame->scaled) {
+        const double x = numbers[ROLE_X], y = numbers[ROLE_Y], z = numbers[ROLE_Z];
+        for (int i = 0; i < 3; i++)
+            numbers[i] = frame->corner[i] + x * frame->edges[0][i] + y * frame->edges[1][i] + z * frame->edges[2][i];
+        TRY(check_position(row));
+    }
+    if (job->has_radius && !(numbers[ROLE_RADIUS] >= 0 && numbers[ROLE_RADIUS] <= FLT_MAX))
+        return bad_number(ROLE_RADIUS, numbers[ROLE_RADIUS]);
+    chunk->row++;
+    return ORBRAY_OK;
+}
+
+/* Reads the first rows of chunks throughout the frame. Faults are left for the full pass to report. */
+static size_t sample_rows(const struct job *job, double samples[RANGE_COUNT][SAMPLE_ROWS])
+{
+    const struct frame *frame = job->frame;
+    const size_t chunk_count = MIN(frame->chunk_count, SAMPLE_CHUNKS);
+    size_t count = 0;
+    for (size_t i = 0; i < chunk_count; i++) {
+        struct chunk chunk = frame->chunks[i * frame->chunk_count / chunk_count];
+        struct row row = {0};
+        for (uint64_t left = MIN(chunk.row_count, SAMPLE_ROWS / chunk_count);
+             left > 0 && read_row(job, &chunk, &row) == ORBRAY_OK; left--, count++) {
+            for (int axis = 0; axis < 3; axis++)
+                samples[axis][count] = row.numbers[axis];
+            const double value = job->color < ROLE_SPECIES ? row.numbers[job->color] : 0;
+            samples[RANGE_COLOR][count] = isfinite(value) ? value : 0;
+        }
+    }
+    return count;
+}
+
+/* Medians, so that outliers move neither the origin nor the spread. */
+static void choose_origin(struct job *job)
+{
+    double samples[RANGE_COUNT][SAMPLE_ROWS];
+    const size_t count = job->frame->floats ? 0 : sample_rows(job, samples);
+    if (count == 0)
+        return;
+    job->origin[RANGE_COLOR] = median(samples[RANGE_COLOR], count);
+    double middle[3];
+    double spread = 0;
+    double distance = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        middle[axis] = median(samples[axis], count);
+        for (size_t i = 0; i < count; i++)
+            samples[axis][i] = fabs(samples[axis][i] - middle[axis]);
+        spread = fmax(spread, median(samples[axis], count));
+        distance = fmax(distance, fabs(middle[axis]));
+    }
+    if (distance > FAR_SPREADS * spread && distance < MAX_ORIGIN)
+        memcpy(job->origin, middle, sizeof middle);
+}
+
+static inline void widen(struct ranges *ranges, int index, double value)
+{
+    ranges->min[index] = MIN(ranges->min[index], value);
+    ranges->max[index] = MAX(ranges->max[index], value);
+}
+
+static inline uint32_t encode_value(const struct job *job, double value, struct ranges *ranges)
+{
+    float offset = NAN;
+    if (isfinite(value)) {
+        widen(ranges, RANGE_COLOR, value);
+        offset = (float)(value - job->origin[RANGE_COLOR]);
+    }
+    uint32_t bits;
+    memcpy(&bits, &offset, sizeof bits);
+    return bits;
+}
+
+/* On a fault, `chunk` is left at its row. */
+static orbray_status decode_chunk(struct job *job, struct chunk *chunk, unsigned worker)
+{
+    struct decoded *out = job->out;
+    struct ranges ranges = job->worker_ranges[worker];
+    struct row row = {0};
+    for (const uint64_t end = chunk->row + chunk->row_count; chunk->row < end;) {
+        TRY(read_row(job, chunk, &row));
+        const uint32_t species = job->has_species ? labels_add(&out->species, row.texts[ROLE_SPECIES], worker) : 0;
+        uint32_t color = species;
+        if (job->color == ROLE_CATEGORY)
+            color = labels_add(&out->categories, row.texts[ROLE_CATEGORY], worker);
+        else if (job->color < ROLE_SPECIES)
+            color = encode_value(job, row.numbers[job->color], &ranges);
+        if (species == LABELS_FULL || color == LABELS_FULL) {
+            job->out_of_labels = true;
+            break;
+        }
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++)
+            widen(&ranges, axis, row.numbers[axis]);
+        if (!out->set.spheres)
+            continue;
+        struct sphere sphere = {(float)(row.numbers[ROLE_X] - job->origin[0]),
+                                (float)(row.numbers[ROLE_Y] - job->origin[1]),
+                                (float)(row.numbers[ROLE_Z] - job->origin[2]),
+                                (float)(row.numbers[ROLE_RADIUS] * job->frame->radius_scale)};
+        if (!job->has_radius)
+            memcpy(&sphere.radius, &species, sizeof species);
+        out->set.spheres[chunk->row - 1] = sphere;
+        out->set.colors[chunk->row - 1] = color;
+    }
+    job->worker_ranges[worker] = ranges;
+    return ORBRAY_OK;
+}
+
+static void decode_task(void *context, size_t task, unsigned worker)
+{
+    struct job *job = context;
+    if (worker == 0 && source_poll(&job->reader->source) != ORBRAY_OK)
+        job->cancelled = true;
+    if (job->cancelled || job->out_of_labels || task > job->first_failure)
+        return;
+    const struct chunk *whole = &job->frame->chunks[task];
+    struct chunk chunk = *whole;
+    if (decode_chunk(job, &chunk, worker) != ORBRAY_OK) {
+        size_t first = job->first_failure;
+        while (task < first && !atomic_compare_exchange_weak(&job->first_failure, &first, task)) {
+        }
+    }
+    source_rest(&job->reader->source, whole->bytes.begin, whole->bytes.end);
+}
+
+/* A message stays with the thread that failed, so the caller's reads the first faulty chunk again. */
+static orbray_status report_failure(const struct job *job)
+{
+    struct chunk chunk = job->frame->chunks[job->first_failure];
+    struct row row = {0};
+    for (uint64_t left = chunk.row_count; left > 0 && read_row(job, &chunk, &row) == ORBRAY_OK;)
+        left--;
+    if (chunk.line == 0)
+        error_format("row %" PRIu64 ": %s", chunk.row, orbray_last_error());
+    return reader_place(job->reader, chunk.line, ORBRAY_ERROR_INPUT);
+}
+
+static orbray_status run_pass(struct job *job, size_t label_capacity)
+{
+    struct decoded *out = job->out;
+    const unsigned workers = pool_size(job->reader->pool);
+    labels_release(&out->species);
+    labels_release(&out->categories);
+    if (job->has_species)
+        TRY(labels_create(label_capacity, workers, &out->species));
+    if (job->color == ROLE_CATEGORY)
+        TRY(labels_create(label_capacity, workers, &out->categories));
+    for (unsigned worker = 0; worker < workers; worker++)
+        job->worker_ranges[worker] = no_ranges;
+    job->first_failure = SIZE_MAX;
+    job->out_of_labels = false;
+    pool_run(job->reader->pool, job->frame->chunk_count, decode_task, job);
+    return job->cancelled ? ORBRAY_CANCELLED : ORBRAY_OK;
+}
+
+static orbray_status run_job(struct job *job)
+{
+    struct decoded *out = job->out;
+    choose_origin(job);
+    memcpy(out->set.origin, job->origin, sizeof out->set.origin);
+    out->color_origin = job->origin[RANGE_COLOR];
+    size_t label_capacity = FIRST_LABEL_CAPACITY;
+    do {
+        TRY(run_pass(job, label_capacity));
+        label_capacity *= LABEL_GROWTH;
+    } while (job->out_of_labels);
+    if (job->first_failure != SIZE_MAX)
+        return report_failure(job);
+    labels_finish(&out->species);
+    labels_finish(&out->categories);
+    for (unsigned worker = 0; worker < pool_size(job->reader->pool); worker++) {
+        for (int i = 0; i < RANGE_COUNT; i++) {
+            out->ranges.min[i] = fmin(out->ranges.min[i], job->worker_ranges[worker].min[i]);
+            out->ranges.max[i] = fmax(out->ranges.max[i], job->worker_ranges[worker].max[i]);
+        }
+    }
+    return ORBRAY_OK;
+}
+
+orbray_status decode_frame(const struct reader *reader, const struct frame *frame, enum role color, bool keep,
+                           struct decoded *out)
+{
+    *out = (struct decoded){.ranges = no_ranges};
+    if (keep)
+        TRY(reader_place(reader, 0, sphere_set_allocate(frame->count, &out->set)));
+    struct job job = {.reader = reader,
+                      .frame = frame,
+                      .color = color,
+                      .has_radius = frame_find_role(frame, ROLE_RADIUS) != NULL,
+                      .has_species = frame_find_role(frame, ROLE_SPECIES) != NULL,
+                      .out = out,
+                      .worker_ranges = calloc(pool_size(reader->pool), sizeof(struct ranges))};
+    if (!job.worker_ranges)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to read the particles");
+    const orbray_status status = run_job(&job);
+    free(job.worker_ranges);
+    return status;
+}
+
+void decoded_release(struct decoded *decoded)
+{
+    sphere_set_release(&decoded->set);
+    labels_release(&decoded->species);
+    labels_release(&decoded->categories);
+}

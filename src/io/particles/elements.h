@@ -1,0 +1,30 @@
+/* The chemical elements, and how files name them. Functions return an atomic number, or 0 for none. */
+#pragma once
+
+#include "io/particles/frame.h"
+#include "io/particles/labels.h"
+
+#define ELEMENT_COUNT 119
+
+struct element {
+    char symbol[8];
+    uint32_t color;                    /* 0xRRGGBB. */
+    float covalent_radius, vdw_radius; /* In angstroms. */
+    bool molecular;                    /* Neither a metal nor a metalloid. */
+};
+
+/* By atomic number. The first stands for an unknown element. */
+extern const struct element elements[ELEMENT_COUNT];
+
+/* The first run of letters: Fe in Fe2+, and HB in 1HB. */
+struct text element_letters(struct text name);
+
+/* In any letter case. D and T are hydrogen. */
+unsigned element_from_symbol(struct text symbol);
+/* A symbol, or a force field's name for an ion, such as SOD. */
+unsigned element_from_ion(struct text name);
+/* An atom's name within a molecule, where CA is carbon and HG1 is hydrogen. */
+unsigned element_from_atom_name(struct text name);
+
+/* Decides whether a column's labels stand for elements. If they do, it sets each label's and returns true. */
+bool elements_identify(struct labels *labels, enum column_kind kind);

@@ -1,0 +1,19 @@
+/* The formats, each in a file of its own. */
+#pragma once
+
+#include "io/particles/frame.h"
+#include "io/particles/reader.h"
+
+struct format {
+    const char *name;
+    const char *aliases; /* Other names that select it, parted by blanks. */
+    bool (*recognises)(struct text head, char newline);
+    /* Consumes the next frame and describes it, with roles for its position, species and radius. Its rows can be read
+     * until the reader is next used. If there are no more frames, `out->read_row` stays NULL. */
+    orbray_status (*next_frame)(struct reader *reader, struct frame *out);
+};
+
+extern const struct format format_lammps_dump, format_npy, format_pdb, format_xyz;
+
+/* The format that the options name, or else the one that the file's head shows. */
+orbray_status format_choose(const struct reader *reader, const struct format **out);

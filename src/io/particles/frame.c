@@ -1,0 +1,100 @@
+#include "io/particles/frame.h"
+
+#include "base/error.h"
+#include "base/util.h"
+
+#include <stdlib.h>
+
+#define MAX_COLUMNS 100000
+
+void frame_release(struct frame *frame)
+{
+    free(frame->chunks);
+    free(frame->columns);
+    *frame = (struct frame){0};
+}
+
+orbray_status frame_add_column(struct frame *frame, struct text name, enum column_kind kind)
+{
+    const size_t count = frame->column_count;
+    if (count == MAX_COLUMNS)
+        return error_set(ORBRAY_ERROR_INPUT, "more columns than the limit of %d", MAX_COLUMNS);
+    const bool full = (count & (count - 1)) == 0;
+    struct column *columns = full ? realloc(frame->columns, (2 * count + 1) * sizeof *columns) : frame->columns;
+    if (!columns)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the columns");
+    if (text_is(name, "element") || text_is(name, "species"))
+        kind = COLUMN_ELEMENT;
+    else if (text_is(name, "type") || text_is(name, "typelabel"))
+        kind = COLUMN_TYPE;
+    columns[frame->column_count++] = (struct column){text_excerpt(name), kind, ROLE_NONE};
+    frame->columns = columns;
+    return ORBRAY_OK;
+}
+
+orbray_status frame_add_columns(struct frame *frame, struct text names)
+{
+    for (struct text name = text_take_word(&names); text_length(name) > 0; name = text_take_word(&names))
+        TRY(frame_add_column(frame, name, COLUMN_NUMBER));
+    return ORBRAY_OK;
+}
+
+orbray_status frame_add_chunks(struct frame *frame, size_t count)
+{
+    struct chunk *chunks = realloc(frame->chunks, (frame->chunk_count + count + 1) * sizeof *chunks);
+    if (!chunks)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for an index of the rows");
+    memset(chunks + frame->chunk_count, 0, count * sizeof *chunks);
+    frame->chunks = chunks;
+    frame->chunk_count += count;
+    return ORBRAY_OK;
+}
+
+struct column *frame_find_name(const struct frame *frame, const char *name)
+{
+    struct column *found = NULL;
+    for (size_t i = 0; i < frame->column_count; i++) {
+        struct column *column = &frame->columns[i];
+        if (strcmp(column->name.string, name) == 0)
+            return column;
+        if (!found && text_is(text_of(column->name.string), name))
+            found = column;
+    }
+    return found;
+}
+
+struct column *frame_find_role(const struct frame *frame, enum role role)
+{
+    for (size_t i = 0; i < frame->used_columns; i++)
+        if (frame->columns[i].role == role)
+            return &frame->columns[i];
+    return NULL;
+}
+
+bool frame_assign(struct frame *frame, struct column *column, enum role role)
+{
+    if (!column)
+        return false;
+    column->role = role;
+    frame->used_columns = MAX(frame->used_columns, (size_t)(column - frame->columns) + 1);
+    return true;
+}
+
+static struct column *find_kind(const struct frame *frame, enum column_kind kind)
+{
+    for (size_t i = 0; i < frame->column_count; i++)
+        if (frame->columns[i].kind == kind)
+            return &frame->columns[i];
+    return NULL;
+}
+
+void frame_assign_usual(struct frame *frame)
+{
+    if (!frame_assign(frame, find_kind(frame, COLUMN_ELEMENT), ROLE_SPECIES) &&
+        !frame_assign(frame, frame_find_name(frame, "typelabel"), ROLE_SPECIES))
+        frame_assign(frame, find_kind(frame, COLUMN_TYPE), ROLE_SPECIES);
+    frame->radius_scale = 1;
+    if (!frame_assign(frame, frame_find_name(frame, "radius"), ROLE_RADIUS) &&
+        frame_assign(frame, frame_find_name(frame, "diameter"), ROLE_RADIUS))
+        frame->radius_scale = 0.5;
+}

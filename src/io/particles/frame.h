@@ -1,0 +1,83 @@
+/* One frame of any format: its columns, and chunks of rows that threads can read independently. */
+#pragma once
+
+#include "io/particles/text.h"
+
+#include <orbray/orbray.h>
+
+/* What a column is read for. The roles before ROLE_SPECIES are numbers; the rest are text. */
+enum role { ROLE_X, ROLE_Y, ROLE_Z, ROLE_RADIUS, ROLE_VALUE, ROLE_SPECIES, ROLE_CATEGORY, ROLE_NONE };
+
+enum column_kind {
+    COLUMN_NUMBER,
+    COLUMN_TEXT,
+    COLUMN_TYPE,   /* Numbers or labels, which may be element symbols. */
+    COLUMN_ELEMENT /* Symbols, atomic numbers or atom names. */
+};
+
+struct column {
+    struct excerpt name;
+    enum column_kind kind;
+    enum role role; /* No two columns share one, but for ROLE_NONE. */
+};
+
+/* Both arrays are indexed by role. Roles that no column has are left alone. */
+struct row {
+    double numbers[ROLE_SPECIES];
+    struct text texts[ROLE_NONE + 1];
+};
+
+/* A run of rows, and a reader's place in it. */
+struct chunk {
+    struct text bytes;
+    uint64_t row, row_count;
+    uint64_t line; /* Of the line before `bytes`; 0 in a binary file. */
+};
+
+struct frame {
+    uint64_t count;
+    struct chunk *chunks;
+    size_t chunk_count;
+    struct column *columns;
+    size_t column_count;
+    size_t used_columns; /* None from this one on has a role. */
+
+    /* Reads the chunk's first row and removes its bytes. A message gives the cause alone, without the place. */
+    orbray_status (*read_row)(const struct frame *frame, struct chunk *chunk, struct row *out);
+    double radius_scale; /* 0.5 where the column is a diameter. */
+    bool floats;         /* The numbers are floats already, so that an origin would gain nothing. */
+    bool scaled;         /* A centre is corner + x edges[0] + y edges[1] + z edges[2]. */
+    double corner[3], edges[3][3];
+
+    /* How read_row finds the values. */
+    union {
+        struct {
+            char newline;
+            char separator; /* Besides blanks; a blank if there is no other. */
+        } text;
+        struct {
+            const char *data;
+            size_t row_stride, column_stride, item_size;
+            bool integers, swapped;
+        } array;
+    };
+};
+
+/* Accepts a zeroed frame, and leaves one. */
+void frame_release(struct frame *frame);
+
+/* Appends a column without a role. Its name tells its kind where it is a usual name for elements or types. */
+orbray_status frame_add_column(struct frame *frame, struct text name, enum column_kind kind);
+/* Appends one for each word. */
+orbray_status frame_add_columns(struct frame *frame, struct text names);
+/* Appends zeroed chunks. */
+orbray_status frame_add_chunks(struct frame *frame, size_t count);
+
+/* These return NULL if there is none. A name's letter case matters only where it tells two columns apart. */
+struct column *frame_find_name(const struct frame *frame, const char *name);
+struct column *frame_find_role(const struct frame *frame, enum role role);
+
+/* Accepts NULL for `column`, and says whether there was one. */
+bool frame_assign(struct frame *frame, struct column *column, enum role role);
+/* Finds the species and the radius by their columns' kinds and names. */
+void frame_assign_usual(struct frame *frame);

@@ -1,0 +1,210 @@
+#include "io/particles/lines.h"
+
+#include "base/util.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define FIRST_SPAN ((size_t)64 << 10)
+#define PIECE_SIZE ((size_t)1 << 20)
+/* Bounds the work between two looks at the result, for a mapped file whose header overstates its rows. */
+#define MAX_PIECES 1024
+
+/* The lines that start in one stretch of the window. Offsets outlast the window's moves. */
+struct piece {
+    size_t begin, end;
+    uint64_t rows, lines;
+    bool stopped;
+};
+
+struct search {
+    const struct reader *reader;
+    line_classifier *classify;
+    struct piece *pieces;
+    size_t piece_count;
+    struct piece total;
+    size_t span_end; /* This round reads from total.end to here. Both are at the start of a line. */
+};
+
+static void count_piece(void *context, size_t task, unsigned worker)
+{
+    (void)worker;
+    const struct search *search = context;
+    const char *data = search->reader->source.data;
+    const char newline = search->reader->newline;
+    const size_t begin = search->total.end + task * PIECE_SIZE;
+    struct text own = {data + begin, data + MIN(begin + PIECE_SIZE, search->span_end)};
+    if (task > 0 && own.begin[-1] != newline)
+        text_take_line(&own, newline);
+
+    struct piece piece = {.begin = (size_t)(own.begin - data)};
+    struct text rest = {own.begin, data + search->span_end};
+    while (rest.begin < own.end) {
+        const struct text line = text_take_line(&rest, newline);
+        const enum line_kind kind = search->classify(line);
+        if (kind == LINE_STOP) {
+            piece.stopped = true;
+            rest.begin = line.begin;
+            break;
+        }
+        piece.rows += kind == LINE_ROW;
+        piece.lines++;
+    }
+    piece.end = (size_t)(rest.begin - data);
+    search->pieces[search->piece_count + task] = piece;
+    source_rest(&search->reader->source, own.begin, rest.begin);
+}
+
+/* Ends the round after about `span` bytes, at a line's end. */
+static orbray_status choose_span_end(struct reader *reader, size_t span, struct search *search)
+{
+    struct source *source = &reader->source;
+    const size_t begin = search->total.end;
+    TRY(source_fill(source, begin + span));
+    for (span = MIN(span, MAX_PIECES * PIECE_SIZE);; span *= 2) {
+        TRY(source_fill(source, begin + span + 1));
+        search->span_end = source->size;
+        if (source->size <= begin + span)
+            return ORBRAY_OK;
+        const char *last = memrchr(source->data + begin, reader->newline, span);
+        if (last) {
+            search->span_end = (size_t)(last + 1 - source->data);
+            return ORBRAY_OK;
+        }
+    }
+}
+
+static orbray_status count_span(struct reader *reader, size_t span, struct search *search)
+{
+    TRY(source_poll(&reader->source));
+    TRY(choose_span_end(reader, span, search));
+    struct piece *total = &search->total;
+    const size_t count = divide_up(search->span_end - total->end, PIECE_SIZE);
+    struct piece *pieces = realloc(search->pieces, (search->piece_count + count + 1) * sizeof *pieces);
+    if (!pieces)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for an index of the rows");
+    search->pieces = pieces;
+    pool_run(reader->pool, count, count_piece, search);
+    for (size_t i = 0; i < count && !total->stopped; i++) {
+        const struct piece *piece = &pieces[search->piece_count++];
+        total->end = MAX(total->end, piece->end);
+        total->rows += piece->rows;
+        total->lines += piece->lines;
+        total->stopped = piece->stopped;
+    }
+    return ORBRAY_OK;
+}
+
+/* Aims just past the frame's end, so that the rest of a trajectory stays untouched. Rows lengthen as ids grow. */
+static size_t next_span(const struct piece *total, uint64_t stated)
+{
+    if (stated == COUNT_UNKNOWN || total->rows == 0)
+        return FIRST_SPAN + total->end;
+    const size_t row_size = MIN(divide_up(total->end, total->rows), FIRST_SPAN);
+    return FIRST_SPAN + (stated - total->rows) * row_size;
+}
+
+static orbray_status count_rows(struct reader *reader, uint64_t stated, struct search *search)
+{
+    const struct piece *total = &search->total;
+    do {
+        TRY(count_span(reader, next_span(total, stated), search));
+    } while (!total->stopped && total->rows <= stated && total->end < reader->source.size);
+    return ORBRAY_OK;
+}
+
+static orbray_status make_chunks(const struct reader *reader, const struct search *search, struct frame *frame)
+{
+    TRY(frame_add_chunks(frame, search->piece_count));
+    const char *data = reader->source.data;
+    uint64_t line = reader->line;
+    for (size_t i = 0; i < search->piece_count; i++) {
+        const struct piece *piece = &search->pieces[i];
+        frame->chunks[i] = (struct chunk){{data + piece->begin, data + piece->end}, frame->count, piece->rows, line};
+        frame->count += piece->rows;
+        line += piece->lines;
+    }
+    return ORBRAY_OK;
+}
+
+/* Drops the lines past the stated count, unless the first of them reads as a particle. */
+static orbray_status drop_surplus(const struct reader *reader, uint64_t stated, struct frame *frame)
+{
+    while (frame->chunks[frame->chunk_count - 1].row > stated)
+        frame->chunk_count--;
+    struct chunk *last = &frame->chunks[frame->chunk_count - 1];
+    last->row_count = stated - last->row;
+    frame->count = stated;
+    struct chunk rest = *last;
+    struct row row;
+    for (uint64_t i = 0; i < last->row_count; i++)
+        frame->read_row(frame, &rest, &row);
+    if (frame->read_row(frame, &rest, &row) != ORBRAY_OK)
+        return ORBRAY_OK;
+    return reader_place(reader, rest.line,
+                        error_set(ORBRAY_ERROR_INPUT, "more rows than the %" PRIu64 " that the header states", stated));
+}
+
+static struct text last_line(struct text text, char newline)
+{
+    const char *before = memrchr(text.begin, newline, text_length(text));
+    return (struct text){before ? before + 1 : text.begin, text.end};
+}
+
+/* `body` ends the file. */
+static bool ends_in_cut_row(const struct line_rules *rules, const struct frame *frame, struct text body)
+{
+    const struct text row = last_line(body, frame->text.newline);
+    if (rules->classify(row) != LINE_ROW)
+        return false;
+    body.end = MAX(row.begin - 1, body.begin);
+    return rules->is_cut(frame, row, last_line(body, frame->text.newline));
+}
+
+static orbray_status check_count(struct reader *reader, const struct line_rules *rules, uint64_t stated,
+                                 struct text body, struct frame *frame)
+{
+    const struct source *source = &reader->source;
+    if (frame->count > stated)
+        return drop_surplus(reader, stated, frame);
+    const bool lacks_rows = stated != COUNT_UNKNOWN && frame->count < stated;
+    /* What stopped the rows may be the stump of one. */
+    if (lacks_rows && source->ended && !memchr(source->data, reader->newline, source->size))
+        return reader_truncated(reader, "it ends after %" PRIu64 " of the %" PRIu64 " particles that the header states",
+                                frame->count, stated);
+    if (lacks_rows)
+        return reader_error(reader,
+                            "the frame ends after %" PRIu64 " of the %" PRIu64 " particles that its header states",
+                            frame->count, stated);
+    if (reader_at_end(reader) && source->cut)
+        return reader_truncated(reader, "it breaks off here");
+    if (reader_at_end(reader) && ends_in_cut_row(rules, frame, body))
+        return reader_truncated(reader, "it ends within a row");
+    return ORBRAY_OK;
+}
+
+orbray_status lines_find_rows(struct reader *reader, const struct line_rules *rules, uint64_t stated,
+                              struct frame *frame)
+{
+    frame->text.newline = reader->newline;
+    struct search search = {.reader = reader, .classify = rules->classify};
+    orbray_status status = count_rows(reader, stated, &search);
+    if (status == ORBRAY_OK)
+        status = make_chunks(reader, &search, frame);
+    free(search.pieces);
+    TRY(status);
+    const struct text body = {reader->source.data, reader->source.data + search.total.end};
+    source_consume(&reader->source, search.total.end);
+    reader->line += search.total.lines;
+    return check_count(reader, rules, stated, body, frame);
+}
+
+orbray_status lines_peek(struct reader *reader, line_classifier *classify, struct text *out)
+{
+    for (;;) {
+        TRY(reader_peek(reader, out));
+        if (!out->begin || classify(*out) != LINE_IGNORED)
+            return ORBRAY_OK;
+        reader_skip(reader, *out);
+    }
+}

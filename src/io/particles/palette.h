@@ -1,0 +1,15 @@
+/* Colours for particles, as sphere_set holds them. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* For a value that is missing. */
+#define PALETTE_GREY 0x9a9a9au
+
+/* From 0xRRGGBB. */
+uint32_t palette_from_hex(uint32_t hex);
+/* Distinct colours without end; the first suits particles that have no types. */
+uint32_t palette_category(uint64_t index);
+/* A perceptually even map of 0 to 1. */
+uint32_t palette_gradient(double fraction);

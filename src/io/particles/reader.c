@@ -1,0 +1,105 @@
+#include "io/particles/reader.h"
+
+#include "base/util.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#define HEAD_SIZE ((size_t)64 << 10)
+#define MAX_HEADER_LINE_MB 16
+
+orbray_status reader_open(const char *path, const struct particle_options *options, struct reader *out)
+{
+    *out = (struct reader){0};
+    TRY(source_open(path, options, &out->source));
+    TRY(source_fill(&out->source, HEAD_SIZE));
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (text_starts(reader_head(out), byte_order_mark))
+        source_consume(&out->source, strlen(byte_order_mark));
+    const struct text head = reader_head(out);
+    if (reader_at_end(out))
+        return reader_error(out, out->source.cut ? "the gzip data is truncated" : "the file is empty");
+    /* An editor may have added a line feed to the end of a file of carriage returns. */
+    const size_t length = text_length(head) - 1;
+    out->newline = !memchr(head.begin, '\n', length) && memchr(head.begin, '\r', length) ? '\r' : '\n';
+    return pool_create(options->threads, &out->pool);
+}
+
+void reader_close(struct reader *reader)
+{
+    pool_destroy(reader->pool);
+    source_close(&reader->source);
+}
+
+struct text reader_head(const struct reader *reader)
+{
+    return (struct text){reader->source.data, reader->source.data + MIN(reader->source.size, HEAD_SIZE)};
+}
+
+bool reader_at_end(const struct reader *reader)
+{
+    return reader->source.size == 0 && reader->source.ended;
+}
+
+orbray_status reader_peek(struct reader *reader, struct text *out)
+{
+    struct source *source = &reader->source;
+    *out = (struct text){0};
+    for (size_t reach = 256; reach <= (size_t)MAX_HEADER_LINE_MB << 20; reach *= 2) {
+        TRY(source_fill(source, reach));
+        if (source->size == 0)
+            return ORBRAY_OK;
+        struct text rest = {source->data, source->data + MIN(source->size, reach)};
+        *out = text_take_line(&rest, reader->newline);
+        if (text_length(*out) < reach)
+            return ORBRAY_OK;
+    }
+    reader->line++;
+    return reader_error(reader, "the line is longer than the limit of %d MB", MAX_HEADER_LINE_MB);
+}
+
+void reader_skip(struct reader *reader, struct text line)
+{
+    source_consume(&reader->source, MIN(text_length(line) + 1, reader->source.size));
+    reader->line++;
+}
+
+orbray_status reader_take(struct reader *reader, struct text *out)
+{
+    TRY(reader_peek(reader, out));
+    if (text_length(*out) == reader->source.size) {
+        reader->line += out->begin != NULL;
+        return reader_truncated(reader, "it ends within a frame's header");
+    }
+    reader_skip(reader, *out);
+    return ORBRAY_OK;
+}
+
+orbray_status reader_place(const struct reader *reader, uint64_t line, orbray_status status)
+{
+    if (status != ORBRAY_OK && line > 0)
+        error_format("%s:%" PRIu64 ": %s", reader->source.path, line, orbray_last_error());
+    else if (status != ORBRAY_OK)
+        error_format("%s: %s", reader->source.path, orbray_last_error());
+    return status;
+}
+
+void reader_mark_truncated(struct reader *reader)
+{
+    reader->truncated = true;
+    reader_error(reader, "the %s is truncated: %s", reader->source.cut ? "gzip data" : "file", orbray_last_error());
+}
+
+void reader_warn(const struct reader *reader, const char *format, ...)
+{
+    const struct particle_options *options = reader->source.options;
+    if (!options->warn)
+        return;
+    char message[ERROR_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    options->warn(options->context, message);
+}

@@ -1,0 +1,42 @@
+/* An open particle file, as a format sees it. */
+#pragma once
+
+#include "base/error.h"
+#include "base/pool.h"
+#include "io/particles/source.h"
+#include "io/particles/text.h"
+
+struct reader {
+    struct source source;
+    struct pool *pool;
+    char newline;
+    uint64_t line;       /* The lines consumed. */
+    uint64_t frames;     /* The whole frames found. */
+    uint64_t last_count; /* The particles in the last of them. */
+    bool truncated;      /* The last error was that the file ends within a frame. */
+};
+
+/* Leaves the file's head in the window. Call reader_close() whether or not this succeeds. */
+orbray_status reader_open(const char *path, const struct particle_options *options, struct reader *out);
+void reader_close(struct reader *reader);
+
+/* The start of the window: enough of a file to tell its format. */
+struct text reader_head(const struct reader *reader);
+bool reader_at_end(const struct reader *reader);
+
+/* The next line, valid until the window is next filled. `begin` is NULL at the file's end. */
+orbray_status reader_peek(struct reader *reader, struct text *out);
+/* Consumes the line that was just peeked. */
+void reader_skip(struct reader *reader, struct text line);
+/* Consumes the next line, which the frame needs: the file must not end before it. */
+orbray_status reader_take(struct reader *reader, struct text *out);
+
+/* Puts the file's name, and the line unless it is 0, before the last error's message. */
+orbray_status reader_place(const struct reader *reader, uint64_t line, orbray_status status);
+/* A fault in the line last consumed. */
+#define reader_error(reader, ...) reader_place(reader, (reader)->line, error_set(ORBRAY_ERROR_INPUT, __VA_ARGS__))
+/* The file ends too early; the arguments say where. */
+#define reader_truncated(reader, ...) (error_format(__VA_ARGS__), reader_mark_truncated(reader), ORBRAY_ERROR_INPUT)
+void reader_mark_truncated(struct reader *reader);
+
+__attribute__((format(printf, 2, 3))) void reader_warn(const struct reader *reader, const char *format, ...);

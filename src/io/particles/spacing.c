@@ -1,0 +1,146 @@
+/* A few probes look for their nearest neighbours among ever larger subsets of the centres, and last among all. Their
+ * median distance can only fall, so each round need look no further than the last one's median. The probes go into a
+ * hashed grid of that scale, and a centre costs one look-up, which nearly always finds an empty cell. */
+#include "io/particles/spacing.h"
+
+#include "base/error.h"
+#include "base/util.h"
+#include "io/particles/median.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+
+#define MAX_PROBES 255
+#define CELLS_A_PROBE 8
+#define TABLE_BITS 17
+#define FIRST_SUBSET 512
+#define SUBSET_GROWTH 8
+#define TASK_CENTRES 65536
+/* A probe this far inside the median stays below it, and in a dense clump it would meet very many centres. */
+#define SETTLED_SHARE (1.0 / 32)
+
+struct search {
+    const struct sphere_set *set;
+    size_t stride, subset_count;
+    double cells_a_unit;
+    size_t probe_count;
+    double probes[MAX_PROBES][3];
+    /* Chains of entries; 0 ends one, and entry e belongs to probe (e - 1) / CELLS_A_PROBE. */
+    uint16_t first[1 << TABLE_BITS], next[MAX_PROBES * CELLS_A_PROBE + 1];
+    double nearest[][MAX_PROBES]; /* Squared distances, for each worker. */
+};
+
+/* Adding 1.5 * 2^52 leaves the rounded number in the low bits, and unlike a cast it is defined for outliers. */
+static inline uint64_t cell_index(const struct search *search, double coordinate)
+{
+    const double shifted = coordinate * search->cells_a_unit + 0x1.8p52;
+    uint64_t bits;
+    memcpy(&bits, &shifted, sizeof bits);
+    return bits;
+}
+
+static inline size_t bucket_of(const struct search *search, double x, double y, double z)
+{
+    return (cell_index(search, x) * 0x9e3779b97f4a7c15u + cell_index(search, y) * 0xc2b2ae3d27d4eb4fu +
+            cell_index(search, z) * 0x165667b19e3779f9u) >>
+           (64 - TABLE_BITS);
+}
+
+static void choose_probes(struct search *search)
+{
+    const struct sphere_set *set = search->set;
+    const size_t wanted = MIN(set->count, MAX_PROBES);
+    for (size_t i = 0; i < wanted; i++) {
+        /* The offset keeps the probes out of step with a lattice or a molecule. */
+        const size_t offset = i * i * 2654435761u % (set->count / wanted);
+        const struct sphere *sphere = &set->spheres[i * set->count / wanted + offset];
+        const double probe[3] = {sphere->x, sphere->y, sphere->z};
+        bool known = false;
+        for (size_t j = 0; j < search->probe_count && !known; j++)
+            known = search->probes[j][0] == probe[0] && search->probes[j][1] == probe[1] &&
+                    search->probes[j][2] == probe[2];
+        if (!known)
+            memcpy(search->probes[search->probe_count++], probe, sizeof probe);
+    }
+}
+
+/* Enters each probe in the cells that lie within `reach` of it. An infinite reach gives one cell. */
+static void build_grid(struct search *search, double reach)
+{
+    search->cells_a_unit = 0.499 / reach;
+    const double offset = isinf(reach) ? 0 : reach;
+    memset(search->first, 0, sizeof search->first);
+    for (size_t i = 0; i < search->probe_count; i++) {
+        if (sqrt(search->nearest[0][i]) < offset * SETTLED_SHARE)
+            continue;
+        const double *probe = search->probes[i];
+        for (unsigned corner = 0; corner < CELLS_A_PROBE; corner++) {
+            uint16_t *first = &search->first[bucket_of(search, probe[0] + (corner & 1 ? offset : -offset),
+                                                       probe[1] + (corner & 2 ? offset : -offset),
+                                                       probe[2] + (corner & 4 ? offset : -offset))];
+            if (*first > i * CELLS_A_PROBE)
+                continue;
+            const uint16_t entry = (uint16_t)(i * CELLS_A_PROBE + corner + 1);
+            search->next[entry] = *first;
+            *first = entry;
+        }
+    }
+}
+
+static void visit_centres(void *context, size_t task, unsigned worker)
+{
+    struct search *search = context;
+    double *nearest = search->nearest[worker];
+    const size_t end = MIN((task + 1) * TASK_CENTRES, search->subset_count);
+    for (size_t i = task * TASK_CENTRES; i < end; i++) {
+        const struct sphere *sphere = &search->set->spheres[i * search->stride];
+        const double x = sphere->x, y = sphere->y, z = sphere->z;
+        for (unsigned entry = search->first[bucket_of(search, x, y, z)]; entry; entry = search->next[entry]) {
+            const unsigned probe = (entry - 1) / CELLS_A_PROBE;
+            const double *at = search->probes[probe];
+            const double square = (x - at[0]) * (x - at[0]) + (y - at[1]) * (y - at[1]) + (z - at[2]) * (z - at[2]);
+            if (square > 0 && square < nearest[probe])
+                nearest[probe] = square;
+        }
+    }
+}
+
+/* Gathers the workers' results in the first one's array. */
+static double median_distance(struct search *search, unsigned workers)
+{
+    double squares[MAX_PROBES];
+    for (size_t i = 0; i < search->probe_count; i++) {
+        for (unsigned worker = 1; worker < workers; worker++)
+            search->nearest[0][i] = fmin(search->nearest[0][i], search->nearest[worker][i]);
+        squares[i] = search->nearest[0][i];
+    }
+    return sqrt(median(squares, search->probe_count));
+}
+
+orbray_status spacing_estimate(const struct sphere_set *set, struct pool *pool, double *out)
+{
+    const unsigned workers = pool_size(pool);
+    struct search *search = calloc(1, sizeof *search + workers * sizeof search->nearest[0]);
+    if (!search)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to measure the particles' spacing");
+    search->set = set;
+    for (unsigned worker = 0; worker < workers; worker++)
+        for (size_t i = 0; i < MAX_PROBES; i++)
+            search->nearest[worker][i] = INFINITY;
+    choose_probes(search);
+
+    search->stride = 1;
+    while (set->count / search->stride > FIRST_SUBSET)
+        search->stride *= SUBSET_GROWTH;
+    double reach = INFINITY;
+    for (; search->stride > 0; search->stride /= SUBSET_GROWTH) {
+        search->subset_count = divide_up(set->count, search->stride);
+        build_grid(search, reach);
+        pool_run(pool, divide_up(search->subset_count, TASK_CENTRES), visit_centres, search);
+        reach = median_distance(search, workers);
+    }
+    free(search);
+    *out = isinf(reach) ? 0 : reach;
+    return ORBRAY_OK;
+}

@@ -1,0 +1,99 @@
+/* Pieces of a file's text. Nothing here depends on the locale. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words of text are read with their first byte lowest");
+
+#define EVERY_BYTE(value) (0x0101010101010101u * (uint8_t)(value))
+
+/* A word can be loaded from any place in it, its end included. */
+struct text {
+    const char *begin, *end;
+};
+
+/* Text that is safe to show: printable ASCII, shortened if long. */
+struct excerpt {
+    char string[64];
+};
+
+static inline uint64_t load_word(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+/* The number of bytes before the first whose top bit is set in `marks`; 8 if there is none. */
+static inline unsigned bytes_before_mark(uint64_t marks)
+{
+    marks &= EVERY_BYTE(0x80);
+    return marks ? (unsigned)__builtin_ctzll(marks) / 8 : 8;
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_lower(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+static inline char to_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static inline bool is_letter(char c)
+{
+    return is_lower(to_lower(c));
+}
+
+/* Blanks, line ends and other control characters. */
+static inline bool is_space(char c)
+{
+    return (unsigned char)c <= ' ';
+}
+
+static inline size_t text_length(struct text text)
+{
+    return (size_t)(text.end - text.begin);
+}
+
+static inline struct text text_of(const char *string)
+{
+    return (struct text){string, string + strlen(string)};
+}
+
+/* Removes the first line from `rest`, and returns it without its `newline`. */
+static inline struct text text_take_line(struct text *rest, char newline)
+{
+    const char *end = memchr(rest->begin, newline, text_length(*rest));
+    const struct text line = {rest->begin, end ? end : rest->end};
+    rest->begin = end ? end + 1 : rest->end;
+    return line;
+}
+
+/* Comparisons ignore letter case. */
+static inline bool text_starts(struct text text, const char *prefix)
+{
+    for (; *prefix; prefix++, text.begin++)
+        if (text.begin == text.end || to_lower(*text.begin) != to_lower(*prefix))
+            return false;
+    return true;
+}
+
+bool text_is(struct text text, const char *string);
+/* What follows the first occurrence of `string`; `begin` is NULL if there is none. */
+struct text text_after(struct text text, const char *string);
+
+struct text text_trim(struct text text);
+/* Removes and returns the first word of a header line, where blanks, commas, semicolons and quotes all part words. */
+struct text text_take_word(struct text *rest);
+/* Accepts digits alone. A count too large to hold becomes UINT64_MAX. */
+bool text_to_count(struct text text, uint64_t *out);
+struct excerpt text_excerpt(struct text text);

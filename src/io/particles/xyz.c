@@ -1,0 +1,191 @@
+/* XYZ: a count, a comment, and a row for each atom. In extended XYZ the comment names the columns, as
+ * Properties=name:type:width:... */
+#include "base/util.h"
+#include "io/particles/elements.h"
+#include "io/particles/format.h"
+#include "io/particles/number.h"
+#include "io/particles/table.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define MAX_TITLE_LINES 100
+
+static inline bool is_count(struct text content)
+{
+    const char *at = content.begin;
+    while (is_digit(*at))
+        at++;
+    const struct text rest = table_content((struct text){at, content.end});
+    return at > content.begin && (rest.begin == rest.end || text_starts(rest, "atoms"));
+}
+
+static inline enum line_kind classify(struct text line)
+{
+    const struct text content = table_content(line);
+    /* Open Babel and others put the cell after the atoms. */
+    if (content.begin == content.end || text_starts(content, "vec") || text_starts(content, "offset"))
+        return LINE_IGNORED;
+    return is_count(content) ? LINE_STOP : LINE_ROW;
+}
+
+static enum line_kind ignore_all_but_counts(struct text line)
+{
+    return classify(line) == LINE_STOP ? LINE_STOP : LINE_IGNORED;
+}
+
+static orbray_status read_row(const struct frame *frame, struct chunk *chunk, struct row *out)
+{
+    return table_read_row(frame, lines_take_row(frame, chunk, classify), out);
+}
+
+/* Three numbers, alone or after a species. */
+static bool is_plain_row(const struct table_shape *shape)
+{
+    const size_t first = shape->field_count > 3;
+    double number;
+    for (size_t i = first; i < first + 3; i++)
+        if (shape->field_count < 3 || !number_from_text(shape->leading[i], &number))
+            return false;
+    return true;
+}
+
+/* The value of the comment's Properties key; `begin` is NULL if it has none. */
+static struct text find_properties(struct text comment)
+{
+    static const char key[] = "properties";
+    for (struct text rest = text_after(comment, key); rest.begin; rest = text_after(rest, key)) {
+        const char *start = rest.begin - strlen(key);
+        struct text value = text_trim(rest);
+        if ((start > comment.begin && (is_letter(start[-1]) || start[-1] == '_')) || !text_starts(value, "="))
+            continue;
+        value.begin++;
+        value = text_take_word(&value);
+        if (memchr(value.begin, ':', text_length(value)))
+            return value;
+    }
+    return (struct text){0};
+}
+
+/* A vector gives a column for each part: force_x, force_y, force_z, or stress_1 to stress_6. */
+static orbray_status add_property(struct frame *frame, struct text name, enum column_kind kind, uint64_t width)
+{
+    if (width == 1)
+        return frame_add_column(frame, name, kind);
+    const bool position =
+        width <= 3 && (text_is(name, "pos") || text_is(name, "position") || text_is(name, "positions"));
+    for (uint64_t i = 0; i < width; i++) {
+        char part[sizeof(struct excerpt) + 24];
+        if (position)
+            snprintf(part, sizeof part, "%c", "xyz"[i]);
+        else if (width == 3)
+            snprintf(part, sizeof part, "%s_%c", text_excerpt(name).string, "xyz"[i]);
+        else
+            snprintf(part, sizeof part, "%s_%" PRIu64, text_excerpt(name).string, i + 1);
+        TRY(frame_add_column(frame, text_of(part), kind));
+        if (position && !frame_find_role(frame, (enum role)i))
+            frame_assign(frame, &frame->columns[frame->column_count - 1], (enum role)i);
+    }
+    return ORBRAY_OK;
+}
+
+static orbray_status add_properties(struct frame *frame, struct text properties)
+{
+    while (text_length(properties) > 0) {
+        const struct text name = text_take_line(&properties, ':');
+        const struct text type = text_take_line(&properties, ':');
+        uint64_t width;
+        if (text_length(type) != 1 || !text_to_count(text_take_line(&properties, ':'), &width))
+            return error_set(ORBRAY_ERROR_INPUT, "the property '%s' lacks a type or a width, as in pos:R:3",
+                             text_excerpt(name).string);
+        enum column_kind kind = text_is(type, "R") || text_is(type, "I") ? COLUMN_NUMBER : COLUMN_TEXT;
+        if (text_is(type, "I") && (text_is(name, "Z") || text_is(name, "numbers")))
+            kind = COLUMN_ELEMENT;
+        TRY(add_property(frame, name, kind, width));
+    }
+    if (!frame_find_role(frame, ROLE_Y))
+        return error_set(ORBRAY_ERROR_INPUT, "Properties has no positions (pos:R:3)");
+    return ORBRAY_OK;
+}
+
+static orbray_status add_plain_columns(struct frame *frame, size_t count)
+{
+    TRY(frame_add_columns(frame, text_of(count == 3 ? "x y z" : "element x y z")));
+    for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++)
+        frame_assign(frame, &frame->columns[frame->column_count - 3 + axis], axis);
+    while (frame->column_count < count) {
+        char name[32];
+        snprintf(name, sizeof name, "column%zu", frame->column_count + 1);
+        TRY(frame_add_column(frame, text_of(name), COLUMN_NUMBER));
+    }
+    return ORBRAY_OK;
+}
+
+/* Editing may have removed an empty comment, or put empty lines before one. `begin` is NULL if there is none. */
+static orbray_status take_comment(struct reader *reader, struct text *out)
+{
+    for (bool first = true;; first = false) {
+        TRY(reader_peek(reader, out));
+        const struct table_shape shape = out->begin ? table_shape(*out) : (struct table_shape){0};
+        const bool atom = is_plain_row(&shape) && (!first || element_from_symbol(shape.leading[0]));
+        const bool bad_atom = !first && shape.field_count > 1 && element_from_symbol(shape.leading[0]);
+        if (atom || bad_atom || (!first && (!out->begin || classify(*out) == LINE_STOP))) {
+            *out = (struct text){0};
+            return ORBRAY_OK;
+        }
+        TRY(reader_take(reader, out));
+        if (text_length(text_trim(*out)) > 0)
+            return ORBRAY_OK;
+    }
+}
+
+static orbray_status read_columns(struct reader *reader, struct frame *frame)
+{
+    struct text line;
+    TRY(take_comment(reader, &line));
+    const struct text properties = find_properties(line);
+    if (properties.begin)
+        return reader_place(reader, reader->line, add_properties(frame, properties));
+    TRY(lines_peek(reader, classify, &line));
+    const struct table_shape shape = line.begin ? table_shape(line) : (struct table_shape){0};
+    double number;
+    const bool lacks_field = shape.field_count == 3 && !number_from_text(shape.leading[0], &number);
+    return reader_place(reader, reader->line + 1, add_plain_columns(frame, shape.field_count + lacks_field));
+}
+
+static orbray_status next_frame(struct reader *reader, struct frame *out)
+{
+    struct text line;
+    TRY(lines_peek(reader, ignore_all_but_counts, &line));
+    if (!line.begin)
+        return ORBRAY_OK;
+    reader_skip(reader, line);
+    uint64_t count;
+    TRY(table_stated_count(reader, text_take_word(&line), &count));
+    TRY(read_columns(reader, out));
+    frame_assign_usual(out);
+    out->read_row = read_row;
+    return table_find_rows(reader, classify, count, out);
+}
+
+/* A count on the first line is enough. Below a title, rows or a Properties key must follow. */
+static bool recognises(struct text head, char newline)
+{
+    int lines_after_count = -1;
+    for (int seen = 0; seen < MAX_TITLE_LINES && lines_after_count < 2 && text_length(head) > 0;) {
+        const struct text line = text_take_line(&head, newline);
+        const enum line_kind kind = classify(line);
+        if (kind == LINE_IGNORED)
+            continue;
+        if (kind == LINE_STOP && seen == 0)
+            return true;
+        seen++;
+        const struct table_shape shape = table_shape(line);
+        if (lines_after_count >= 0 && (is_plain_row(&shape) || find_properties(line).begin))
+            return true;
+        lines_after_count += lines_after_count >= 0 || kind == LINE_STOP;
+    }
+    return false;
+}
+
+const struct format format_xyz = {"xyz", "extxyz exyz", recognises, next_frame};
