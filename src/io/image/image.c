@@ -1,0 +1,22 @@
+#include "io/image/image.h"
+
+#include "base/error.h"
+#include "base/util.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const struct image_format *const formats[] = {&png_format, &jpeg_format, &ppm_format};
+
+orbray_status image_format_for(const char *path, const struct image_format **out)
+{
+    const char *suffix = strrchr(path, '.');
+    for (size_t i = 0; suffix && i < COUNT_OF(formats); i++) {
+        *out = formats[i];
+        for (size_t j = 0; j < COUNT_OF(formats[i]->suffixes); j++)
+            if (formats[i]->suffixes[j] && strcasecmp(suffix, formats[i]->suffixes[j]) == 0)
+                return ORBRAY_OK;
+    }
+    return error_set(ORBRAY_ERROR_ARGUMENT,
+                     "-o (--output) needs a name that ends in .png, .jpg, .jpeg or .ppm, not '%s'", path);
+}

@@ -1,0 +1,135 @@
+#include "io/output.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+orbray_status output_failure(const struct output *output)
+{
+    return error_set(ORBRAY_ERROR_OUTPUT, "cannot write %s: %s", output->name, strerror(errno));
+}
+
+/* `length` is what snprintf() returned for a path. */
+static orbray_status check_length(const struct output *output, int length)
+{
+    errno = ENAMETOOLONG;
+    return length < PATH_MAX ? ORBRAY_OK : output_failure(output);
+}
+
+/* The standard streams may lead to a regular file, which their owner holds open and would lose by a rename. */
+static bool is_stream(const char *name)
+{
+    return strncmp(name, "/dev/std", strlen("/dev/std")) == 0 || strncmp(name, "/dev/fd/", strlen("/dev/fd/")) == 0;
+}
+
+static orbray_status resolve(struct output *output)
+{
+    if (realpath(output->name, output->path))
+        return ORBRAY_OK;
+    if (errno != ENOENT)
+        return output_failure(output);
+    const char *base = basename(output->name);
+    char folder[PATH_MAX], resolved[PATH_MAX];
+    TRY(check_length(output, snprintf(folder, sizeof folder, "%.*s.", (int)(base - output->name), output->name)));
+    if (realpath(folder, resolved))
+        return check_length(output, snprintf(output->path, sizeof output->path, "%s/%s", resolved, base));
+    if (errno == ENOENT)
+        return error_set(ORBRAY_ERROR_OUTPUT, "cannot write %s: its folder does not exist", output->name);
+    return output_failure(output);
+}
+
+orbray_status output_locate(const char *name, struct output *out)
+{
+    *out = (struct output){.name = name};
+    struct stat existing;
+    if (stat(name, &existing) == 0) {
+        errno = EISDIR;
+        if (S_ISDIR(existing.st_mode) || access(name, W_OK) != 0)
+            return output_failure(out);
+        if (!S_ISREG(existing.st_mode) || is_stream(name))
+            return check_length(out, snprintf(out->path, sizeof out->path, "%s", name));
+    }
+    TRY(resolve(out));
+    /* Process ids repeat across the nodes that share a folder. */
+    uint64_t unique;
+    if (getentropy(&unique, sizeof unique) != 0)
+        return output_failure(out);
+    return check_length(out, snprintf(out->aside, sizeof out->aside, "%.*s.orbray-%016" PRIx64 ".tmp",
+                                      (int)(basename(out->path) - out->path), out->path, unique));
+}
+
+bool output_replaces(const struct output *output, const char *path)
+{
+    struct stat own, other;
+    if (!output->aside[0])
+        return false;
+    if (stat(output->path, &own) == 0 && stat(path, &other) == 0)
+        return own.st_dev == other.st_dev && own.st_ino == other.st_ino;
+    return strcmp(output->path, path) == 0;
+}
+
+orbray_status output_probe(struct output *output)
+{
+    const orbray_status status = output->aside[0] ? output_open(output) : ORBRAY_OK;
+    output_discard(output);
+    return status;
+}
+
+orbray_status output_open(struct output *output)
+{
+    output->file = output->aside[0] ? fopen(output->aside, "wbxe") : fopen(output->path, "abe");
+    if (!output->file)
+        return output_failure(output);
+    output->aside_exists = output->aside[0];
+    struct stat replaced;
+    if (output->aside_exists && stat(output->path, &replaced) == 0)
+        fchmod(fileno(output->file), replaced.st_mode & ACCESSPERMS);
+    return ORBRAY_OK;
+}
+
+orbray_status output_write(struct output *output, const void *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, output->file) == size ? ORBRAY_OK : output_failure(output);
+}
+
+orbray_status output_close(struct output *output)
+{
+    const bool closed = fclose(output->file) == 0;
+    output->file = NULL;
+    return closed ? ORBRAY_OK : output_failure(output);
+}
+
+orbray_status output_mark(struct output *output, const char *mark)
+{
+    if (!output->aside[0])
+        return ORBRAY_OK;
+    char plain[PATH_MAX];
+    memcpy(plain, output->path, sizeof plain);
+    const char *dot = strrchr(basename(plain), '.');
+    const int stem = (int)(dot ? (size_t)(dot - plain) : strlen(plain));
+    return check_length(output,
+                        snprintf(output->path, sizeof output->path, "%.*s.%s%s", stem, plain, mark, plain + stem));
+}
+
+orbray_status output_commit(struct output *output)
+{
+    if (output->aside_exists && rename(output->aside, output->path) != 0)
+        return output_failure(output);
+    output->aside_exists = false;
+    return ORBRAY_OK;
+}
+
+void output_discard(struct output *output)
+{
+    if (output->file)
+        fclose(output->file);
+    if (output->aside_exists)
+        unlink(output->aside);
+    output->file = NULL;
+    output->aside_exists = false;
+}
