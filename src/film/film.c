@@ -19,6 +19,7 @@ struct film {
     struct pace pace;
     uint32_t margin;             /* Rows sampled beyond a tile, on either side. */
     struct film_rows tile, held; /* The tile last accumulated, without and with its margins. */
+    uint32_t samples_done;
     struct buffer *sums, *counts, *pixels, *selected, *earlier_runs;
 };
 
@@ -230,7 +231,8 @@ static double samples_in_time(const struct film_control *control, uint32_t done,
 static orbray_status run_passes(struct film *film, struct job *job, bool *carried)
 {
     double sample_ms = 0;
-    for (uint32_t done = 0; done < film->source.samples;) {
+    while (film->samples_done < film->source.samples) {
+        const uint32_t done = film->samples_done;
         const double allowed = fmin(samples_until_step(film, done), samples_in_time(job->control, done, sample_ms));
         if (allowed < 1)
             break;
@@ -246,7 +248,7 @@ static orbray_status run_passes(struct film *film, struct job *job, bool *carrie
         /* The next pass starts in the middle again, for which the last rows of this one are no guide. */
         sample_ms = (clock_ms() - start_ms) / samples;
         pace_update(&film->pace, (double)held_pixels(film) * samples, sample_ms * samples);
-        done += samples;
+        film->samples_done += samples;
     }
     return ORBRAY_OK;
 }
@@ -257,6 +259,7 @@ orbray_status film_accumulate(struct film *film, uint32_t tile, const struct fil
     const uint32_t first = film->tile.first - MIN(film->margin, film->tile.first);
     const uint32_t end = MIN(film->tile.first + film->tile.count + film->margin, film->source.height);
     film->held = (struct film_rows){first, end - first};
+    film->samples_done = 0;
     TRY(device_zero(film->device, film->sums));
     TRY(device_zero(film->device, film->counts));
 
@@ -267,6 +270,11 @@ orbray_status film_accumulate(struct film *film, uint32_t tile, const struct fil
     if (carried && (status == ORBRAY_OK || status == ORBRAY_CANCELLED))
         TRY(carry(film, film->earlier_runs, film->sums, true));
     return status;
+}
+
+uint32_t film_samples_done(const struct film *film)
+{
+    return film->samples_done;
 }
 
 static orbray_status read_batches(struct film *film, struct job *job, uint32_t channel, struct film_rows all,

@@ -43,6 +43,9 @@ struct film_rows film_tile(const struct film *film, uint32_t tile);
  * so far can still be developed. */
 orbray_status film_accumulate(struct film *film, uint32_t tile, const struct film_control *control);
 
+/* The whole passes that the tile last accumulated has had: the source's samples, unless it was cut short. */
+uint32_t film_samples_done(const struct film *film);
+
 /* Writes the rows of the tile last accumulated, film_pixel_size() bytes a pixel with no padding. */
 orbray_status film_develop(struct film *film, uint8_t *pixels);
 size_t film_pixel_size(const struct film_options *options);

@@ -1,0 +1,31 @@
+#include "api/observer.h"
+
+#include "base/error.h"
+#include "base/util.h"
+
+#include <string.h>
+
+orbray_status observer_copy(const orbray_observer *given, orbray_observer *out)
+{
+    *out = (orbray_observer){0};
+    if (!given)
+        return ORBRAY_OK;
+    if (given->struct_size == 0)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "the observer's struct_size is not set");
+    for (size_t i = sizeof *out; i < given->struct_size; i++)
+        if (((const char *)given)[i])
+            return error_set(ORBRAY_ERROR_ARGUMENT, "the observer needs a newer orbray than " ORBRAY_VERSION);
+    memcpy(out, given, MIN(given->struct_size, sizeof *out));
+    return ORBRAY_OK;
+}
+
+bool observer_cancels(const orbray_observer *observer, double done)
+{
+    return observer->progress && observer->progress(observer->user, done);
+}
+
+void observer_notify(const orbray_observer *observer, orbray_event event, const char *text)
+{
+    if (observer->notify)
+        observer->notify(observer->user, event, text);
+}

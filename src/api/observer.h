@@ -1,0 +1,13 @@
+#pragma once
+
+#include <orbray/orbray.h>
+#include <stdbool.h>
+
+/* What progress is told before rendering begins. */
+#define OBSERVER_PREPARING (-1.0)
+
+/* Copies a caller's observer, which may be NULL, or of an older or a newer version. */
+orbray_status observer_copy(const orbray_observer *given, orbray_observer *out);
+
+bool observer_cancels(const orbray_observer *observer, double done);
+void observer_notify(const orbray_observer *observer, orbray_event event, const char *text);

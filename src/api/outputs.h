@@ -1,0 +1,31 @@
+/* The files that a job writes: checked before any work, and given their names together after all of it. */
+#pragma once
+
+#include "api/settings.h"
+#include "film/source.h"
+#include "io/image/image.h"
+
+/* What a kind of picture reads and can write. */
+struct subject {
+    const char *input;        /* A file that no output may replace, or NULL. */
+    const char *default_name; /* Of the picture. */
+    const struct film_channel *channels;
+    uint32_t channel_count;
+};
+
+struct outputs {
+    const struct image_format *format;
+    struct output *picture, *raws, *stats; /* Within `files`; `stats` may be NULL. */
+    uint32_t raw_channels[SETTINGS_MAX_RAWS];
+    size_t raw_count, count;
+    struct output files[SETTINGS_MAX_RAWS + 2];
+};
+
+/* `outputs` starts zeroed. Keeps the names in the settings and the subject. Creates no file. */
+orbray_status outputs_plan(struct outputs *outputs, const orbray_settings *settings, const struct subject *subject,
+                           const orbray_observer *observer);
+
+orbray_status outputs_commit(struct outputs *outputs);
+/* Commits only the picture, as NAME.partial.png. */
+orbray_status outputs_commit_partial(struct outputs *outputs);
+void outputs_discard(struct outputs *outputs);

@@ -1,0 +1,31 @@
+#include "api/reading.h"
+
+#include "api/observer.h"
+#include "api/settings.h"
+
+static void warn(void *context, const char *message)
+{
+    const struct reading *reading = context;
+    observer_notify(&reading->observer, ORBRAY_EVENT_WARNING, message);
+}
+
+static bool cancelled(void *context)
+{
+    const struct reading *reading = context;
+    return (reading->opener && reading->opener->status != ORBRAY_OK) ||
+           observer_cancels(&reading->observer, OBSERVER_PREPARING);
+}
+
+struct particle_options reading_options(const orbray_settings *settings, struct reading *reading)
+{
+    return (struct particle_options){
+        .format = settings->format,
+        .frame = settings->frame,
+        .radius = settings->radius,
+        .color_by = settings->color_by,
+        .threads = (unsigned)settings->threads,
+        .warn = warn,
+        .cancelled = cancelled,
+        .context = reading,
+    };
+}

@@ -1,0 +1,122 @@
+#include "api/setting_table.h"
+
+#include "base/util.h"
+#include "film/film.h"
+#include "fractal/fractal.h"
+#include "scene/tracer.h"
+
+#include <float.h>
+
+#define RENDER ORBRAY_FOR_RENDER
+#define FRACTAL ORBRAY_FOR_FRACTAL
+#define PICTURES (ORBRAY_FOR_RENDER | ORBRAY_FOR_FRACTAL)
+#define FILES (ORBRAY_FOR_RENDER | ORBRAY_FOR_INFO)
+
+#define SETTING(flag, value, field, calls, kind, initial, text)                                  \
+    {                                                                                            \
+        .about.name = flag, .about.placeholder = value, .about.uses = calls, .about.help = text, \
+        .offset = offsetof(struct orbray_settings, field), kind, initial                         \
+    }
+
+/* The words of a range are made from its numbers. */
+#define QUOTE(number) #number
+#define RANGE(kind, from, to, words) .type = kind, .low = from, .high = to, .about.accepts = words
+#define WHOLE(from, to) RANGE(SETTING_WHOLE, from, to, "a whole number from " QUOTE(from) " to " QUOTE(to))
+#define NUMBER(from, to) RANGE(SETTING_NUMBER, from, to, "a number from " QUOTE(from) " to " QUOTE(to))
+#define AT_LEAST(from) RANGE(SETTING_NUMBER, from, DBL_MAX, "a number of at least " QUOTE(from))
+#define ANY_NUMBER RANGE(SETTING_NUMBER, -DBL_MAX, DBL_MAX, "a number")
+#define POSITIVE RANGE(SETTING_NUMBER, DBL_MIN, DBL_MAX, "a number above 0")
+#define DISTANCE RANGE(SETTING_NUMBER, DBL_MIN, INFINITY, "a number above 0, inf")
+#define POINT RANGE(SETTING_POINT, -DBL_MAX, DBL_MAX, "three numbers with commas between")
+#define SIZE(to) RANGE(SETTING_SIZE, 1, to, "a width and a height from 1 to " QUOTE(to) ", such as 800x600")
+#define BYTES RANGE(SETTING_BYTES, 0, 255, "three whole numbers from 0 to 255 with commas between")
+#define WORDS(kind, words) .type = kind, .about.accepts = words
+#define SWITCH WORDS(SETTING_SWITCH, "false, true")
+#define CHOICE(names) WORDS(SETTING_CHOICE, names)
+#define TEXT(words) WORDS(SETTING_TEXT, words)
+
+#define PRESET(value) .about.by_default = value, .preset = true
+#define OTHERWISE(words) .about.by_default = words
+#define AUTO(words) .about.by_default = words, .automatic = true
+
+/* Choices are in the order of their enumerations. */
+const struct setting setting_table[] = {
+    SETTING("output", "FILE", output, PICTURES, TEXT("a name that ends in .png, .jpg, .jpeg or .ppm"),
+            OTHERWISE("a PNG named after the input or the set, in the current folder"), "The picture to write."),
+    SETTING("size", "WxH", size, PICTURES, SIZE(FILM_MAX_SIDE), PRESET("1920x1080"), "The picture's size in pixels."),
+    SETTING("samples", "N", samples, PICTURES, WHOLE(1, FILM_MAX_SAMPLES), AUTO("enough for a clean picture"),
+            "Samples for each pixel; 1 takes the pixel's centre."),
+    SETTING("time-limit", "S", time_limit, PICTURES, POSITIVE, OTHERWISE("none"),
+            "Stop adding samples after this many seconds of rendering."),
+    SETTING("bit-depth", "N", bit_depth, PICTURES, CHOICE("8, 16"), PRESET("8"),
+            "Bits for each channel of a PNG or PPM."),
+    SETTING("raw", "NAME=FILE.npy", raw, PICTURES,
+            WORDS(SETTING_RAW, "NAME=FILE, where NAME is id, depth, normal or ao for render, and count, smooth or "
+                               "distance for fractal"),
+            OTHERWISE("none"), "Also write a NumPy array of values at the pixels' centres. Repeatable."),
+    SETTING("stats", "FILE", stats, PICTURES, TEXT("a file name"), OTHERWISE("none"),
+            "Also write the device, each stage's time and the peak memory as JSON."),
+    SETTING("device", "ID", device, PICTURES, TEXT("auto, cpu, cuda[:N], opencl[:N]"), PRESET("auto"),
+            "Where to render; auto takes what should finish first."),
+    SETTING("threads", "N", threads, PICTURES | FILES, WHOLE(1, 4096), AUTO("every core"), "CPU threads."),
+    SETTING("seed", "N", seed, PICTURES, WHOLE(0, 4294967295), PRESET("0"), "Chooses the pattern of the samples."),
+
+    SETTING("format", "NAME", format, FILES, TEXT("auto, xyz, dump, pdb, npy"), PRESET("auto"),
+            "The input's format; auto tells it by content."),
+    SETTING("frame", "N", frame, FILES, WHOLE(0, 1e15), PRESET("0"), "The frame of a trajectory, counted from 0."),
+    SETTING("radius", "R", radius, RENDER, POSITIVE, AUTO("the file's, the element's, or one from the spacing"),
+            "The radius of every particle, in the file's units."),
+    SETTING("color-by", "COLUMN", color_by, RENDER, TEXT("auto, or a column that orbray info lists"), PRESET("auto"),
+            "What gives the colours; auto takes the element or the type."),
+    SETTING("eye", "X,Y,Z", eye, RENDER, POINT, OTHERWISE("where the data fills the picture"),
+            "The camera's position."),
+    SETTING("look-at", "X,Y,Z", look_at, RENDER, POINT, OTHERWISE("the middle of the data"),
+            "The point at the picture's centre."),
+    SETTING("up", "X,Y,Z", up, RENDER, POINT, OTHERWISE("chosen with the view"), "The direction that points up."),
+    SETTING("fov", "DEG", fov, RENDER, NUMBER(1e-12, 179.9), AUTO("a mild perspective"), "The vertical field of view."),
+    SETTING("ortho", "HEIGHT", ortho, RENDER, POSITIVE, AUTO("a perspective view"),
+            "An orthographic view of this height in the file's units; auto fits the data."),
+    SETTING(
+        "shading", "NAME", shading, RENDER, CHOICE("studio, flat, ao"), PRESET("studio"),
+        "Studio has occlusion, a soft key light, shadows and highlights; flat is plain colour; ao is occlusion alone."),
+    SETTING("ao-rays", "N", ao_rays, RENDER, WHOLE(1, TRACER_MAX_AO_RAYS), AUTO("enough for a clean picture"),
+            "Occlusion rays for each hit."),
+    SETTING("ao-distance", "D", ao_distance, RENDER, DISTANCE, AUTO("chosen from the data"),
+            "How far occlusion rays reach, in the file's units."),
+    SETTING("background", "COLOR", background, RENDER,
+            WORDS(SETTING_BACKGROUND, "transparent, white, black, gray, silver, red, green, blue, navy, cyan, magenta, "
+                                      "yellow, #rrggbb, or R,G,B from 0 to 255 (fractions if none is above 1)"),
+            PRESET("white"), "What lies behind the particles, in sRGB."),
+
+    SETTING("center", "RE,IM", center, FRACTAL, TEXT("two decimal numbers of any length with a comma between"),
+            OTHERWISE("the middle of the set"), "The point at the picture's centre."),
+    SETTING("zoom", "Z", zoom, FRACTAL, AT_LEAST(FRACTAL_MIN_ZOOM), AUTO("the whole set fits"),
+            "The view is 4/Z high."),
+    SETTING("rotation", "DEG", rotation, FRACTAL, ANY_NUMBER, PRESET("0"), "Turns the picture anticlockwise."),
+    SETTING("julia", "RE,IM", julia, FRACTAL, TEXT("two decimal numbers with a comma between"),
+            OTHERWISE("the Mandelbrot set"), "Draw the Julia set of this constant."),
+    SETTING("iterations", "N", iterations, FRACTAL, WHOLE(1, FRACTAL_MAX_ITERATIONS), AUTO("what the view needs"),
+            "The limit at which a point counts as inside."),
+    SETTING("escape-radius", "R", escape_radius, FRACTAL, NUMBER(FRACTAL_MIN_ESCAPE_RADIUS, FRACTAL_MAX_ESCAPE_RADIUS),
+            AUTO("256, or 2 with the classic palette"), "A point has escaped once it is beyond this."),
+    SETTING("precision", "TYPE", precision, FRACTAL, CHOICE("auto, float, double-single, double"), PRESET("auto"),
+            "The number type; auto takes the fastest that resolves the view."),
+    SETTING("no-shortcuts", NULL, no_shortcuts, FRACTAL, SWITCH, PRESET("false"),
+            "Iterate every point, without the cardioid, bulb and cycle tests."),
+    SETTING("adaptive", NULL, adaptive, FRACTAL, SWITCH, PRESET("false"),
+            "Take further samples only where a pixel differs from one of its four neighbours."),
+    SETTING("tolerance", "N", tolerance, FRACTAL, WHOLE(0, 255), PRESET("10"),
+            "The difference in a channel, out of 255, that --adaptive lets pass. Implies --adaptive."),
+    SETTING("palette", "NAME|FILE", palette, FRACTAL, TEXT(FRACTAL_PALETTE_NAMES ", or a Fractint .map file"),
+            OTHERWISE("the first of these"), "The colours."),
+    SETTING("coloring", "NAME", coloring, FRACTAL, CHOICE("relief, distance, smooth"), PRESET("relief"),
+            "Smooth is colour alone; distance also draws the boundary; relief also lights it as a surface."),
+    SETTING("color-offset", "N", color_offset, FRACTAL, ANY_NUMBER, PRESET("0"),
+            "Shifts the colours, in 256ths of the palette's cycle."),
+    SETTING("color-density", "X", color_density, FRACTAL, POSITIVE, PRESET("1"), "How fast the colours cycle."),
+    SETTING("classic-factors", "R,G,B", classic_factors, FRACTAL, BYTES, PRESET("3,5,7"),
+            "The multipliers of the classic palette."),
+};
+
+const size_t setting_count = COUNT_OF(setting_table);
+_Static_assert(COUNT_OF(setting_table) <= 64, "orbray_settings.given has a bit for each setting");

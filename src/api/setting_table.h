@@ -1,0 +1,33 @@
+/* Every setting, defined once. */
+#pragma once
+
+#include "api/settings.h"
+
+/* Beside each, the type of its field in struct orbray_settings. */
+enum setting_type {
+    SETTING_SWITCH,     /* bool */
+    SETTING_WHOLE,      /* uint64_t */
+    SETTING_NUMBER,     /* double */
+    SETTING_POINT,      /* double[3] */
+    SETTING_SIZE,       /* uint32_t[2] */
+    SETTING_BYTES,      /* uint32_t[3] */
+    SETTING_CHOICE,     /* unsigned: the position in `accepts`, a list with ", " between */
+    SETTING_BACKGROUND, /* struct background */
+    SETTING_TEXT,       /* char * */
+    SETTING_RAW         /* struct raw_requests */
+};
+
+struct setting {
+    orbray_setting about;
+    size_t offset;
+    enum setting_type type;
+    double low, high; /* Inclusive, for each number in the value. */
+    bool preset;      /* about.by_default is a value, not a description. */
+    bool automatic;   /* It takes "auto" besides. */
+};
+
+extern const struct setting setting_table[];
+extern const size_t setting_count;
+
+/* Stores the value of `text` in `field`, or leaves that alone and says what the setting takes. */
+orbray_status setting_parse(const struct setting *setting, const char *text, void *field);

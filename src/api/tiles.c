@@ -1,0 +1,159 @@
+#include "api/tiles.h"
+
+#include "api/observer.h"
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/util.h"
+#include "film/film.h"
+#include "io/image/npy.h"
+
+struct tiles {
+    struct job *job;
+    const struct film_source *source;
+    struct film *film;
+    void *values; /* Of one tile, in host memory. */
+    /* In rows times samples, where a raw array counts as one sample. */
+    double work, work_done, tile_work;
+    double start_ms;
+    bool cancelled;
+};
+
+static bool proceed(void *context, double done)
+{
+    struct tiles *tiles = context;
+    const double limit_ms = tiles->job->settings->time_limit * 1e3;
+    const double of_work = (tiles->work_done + done * tiles->tile_work) / tiles->work;
+    const double of_time = limit_ms > 0 ? (clock_ms() - tiles->start_ms) / limit_ms : 0;
+    tiles->cancelled = tiles->cancelled || observer_cancels(&tiles->job->observer, fmin(fmax(of_work, of_time), 1));
+    return !tiles->cancelled;
+}
+
+/* Returns the control for the next tile's `work`. */
+static struct film_control next_tile(struct tiles *tiles, double work)
+{
+    tiles->work_done += tiles->tile_work;
+    tiles->tile_work = work;
+    return (struct film_control){.proceed = proceed, .context = tiles};
+}
+
+/* Adds the time since `*since_ms` to a stage, and restarts it. */
+static void charge(double *stage_ms, double *since_ms)
+{
+    const double now = clock_ms();
+    *stage_ms += now - *since_ms;
+    *since_ms = now;
+}
+
+/* Cancelling is no failure here: the tile is developed as it stands. */
+static orbray_status render_tile(struct tiles *tiles, uint32_t tile)
+{
+    struct job *job = tiles->job;
+    const struct film_rows rows = film_tile(tiles->film, tile);
+    struct film_control control = next_tile(tiles, (double)rows.count * tiles->source->samples);
+    if (job->settings->time_limit > 0) {
+        const double left_ms = job->settings->time_limit * 1e3 - job->times.render_ms;
+        control.deadline_ms = clock_ms() + left_ms * rows.count / (tiles->source->height - rows.first);
+    }
+    const orbray_status status = film_accumulate(tiles->film, tile, &control);
+    if (status != ORBRAY_CANCELLED)
+        TRY(status);
+    job->samples = MIN(job->samples, film_samples_done(tiles->film));
+    return film_develop(tiles->film, tiles->values);
+}
+
+static orbray_status write_picture(struct tiles *tiles, struct image *image)
+{
+    struct job *job = tiles->job;
+    double since_ms = clock_ms();
+    bool blank = false;
+    job->samples = tiles->source->samples;
+    for (uint32_t tile = 0; tile < film_tile_count(tiles->film); tile++) {
+        /* The tiles that come after cancelling are all alike. */
+        if (!blank) {
+            blank = tiles->cancelled;
+            TRY(render_tile(tiles, tile));
+        }
+        charge(&job->times.render_ms, &since_ms);
+        /* The file is made as late as it can be, so that a killed job seldom leaves one behind. */
+        if (tile == 0) {
+            TRY(output_open(image->output));
+            TRY(job->outputs.format->begin(image));
+        }
+        TRY(job->outputs.format->write_rows(image, tiles->values, film_tile(tiles->film, tile).count));
+        charge(&job->times.write_ms, &since_ms);
+    }
+    TRY(output_close(image->output));
+    return tiles->cancelled ? ORBRAY_CANCELLED : ORBRAY_OK;
+}
+
+static orbray_status write_raw(struct tiles *tiles, uint32_t channel, struct output *output)
+{
+    const struct film_source *source = tiles->source;
+    TRY(output_open(output));
+    TRY(npy_write_header(output, &source->channels[channel], source->width, source->height));
+    double since_ms = clock_ms();
+    for (uint32_t tile = 0; tile < film_tile_count(tiles->film); tile++) {
+        const uint32_t rows = film_tile(tiles->film, tile).count;
+        const struct film_control control = next_tile(tiles, rows);
+        TRY(film_read_channel(tiles->film, channel, tile, &control, tiles->values));
+        charge(&tiles->job->times.render_ms, &since_ms);
+        TRY(output_write(output, tiles->values, film_channel_size(&source->channels[channel]) * source->width * rows));
+        charge(&tiles->job->times.write_ms, &since_ms);
+    }
+    return output_close(output);
+}
+
+static orbray_status write_files(struct tiles *tiles, const struct film_options *options)
+{
+    struct outputs *outputs = &tiles->job->outputs;
+    struct image image = {
+        .output = outputs->picture,
+        .width = tiles->source->width,
+        .height = tiles->source->height,
+        .alpha = options->transparent,
+        .sixteen_bits = options->sixteen_bits,
+        .pixel_size = film_pixel_size(options),
+        .threads = (unsigned)tiles->job->settings->threads,
+    };
+    const orbray_status status = write_picture(tiles, &image);
+    if (outputs->format->release)
+        outputs->format->release(&image);
+    TRY(status);
+    for (size_t i = 0; i < outputs->raw_count; i++)
+        TRY(write_raw(tiles, outputs->raw_channels[i], &outputs->raws[i]));
+    return ORBRAY_OK;
+}
+
+static struct film_options film_options_from(const orbray_settings *settings)
+{
+    struct film_options options = {
+        .transparent = settings->background.transparent,
+        .sixteen_bits = settings->bit_depth,
+        .adaptive = settings_given(settings, "adaptive") ? settings->adaptive : settings_given(settings, "tolerance"),
+        .tolerance = (uint32_t)settings->tolerance,
+    };
+    memcpy(options.background, settings->background.color, sizeof options.background);
+    return options;
+}
+
+orbray_status tiles_write(struct job *job, const struct film_source *source)
+{
+    const struct outputs *outputs = &job->outputs;
+    const struct film_options options = film_options_from(job->settings);
+    struct tiles tiles = {.job = job,
+                          .source = source,
+                          .start_ms = clock_ms(),
+                          .work = (double)source->height * (double)(source->samples + outputs->raw_count)};
+    TRY(film_create(job->opener.device, source, &options, &tiles.film));
+
+    size_t pixel_size = film_pixel_size(&options);
+    for (size_t i = 0; i < outputs->raw_count; i++)
+        pixel_size = MAX(pixel_size, film_channel_size(&source->channels[outputs->raw_channels[i]]));
+    const size_t size = pixel_size * source->width * film_tile(tiles.film, 0).count;
+    orbray_status status = memory_allocate(size, "the picture", &tiles.values);
+    if (status == ORBRAY_OK)
+        status = write_files(&tiles, &options);
+    memory_release(tiles.values, size);
+    film_destroy(tiles.film);
+    return status;
+}

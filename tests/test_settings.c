@@ -1,0 +1,201 @@
+#include "support/test.h"
+
+#include "api/setting_table.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int create(void **state)
+{
+    return (int)orbray_settings_create((orbray_settings **)state);
+}
+
+static int destroy(void **state)
+{
+    orbray_settings_destroy(*state);
+    return 0;
+}
+
+static void assert_refused(orbray_settings *settings, const char *name, const char *value, const char *message)
+{
+    const orbray_settings before = *settings;
+    if (orbray_settings_set(settings, name, value) != ORBRAY_ERROR_ARGUMENT)
+        fail_msg("%s took '%s'", name, value);
+    if (!strstr(orbray_last_error(), message))
+        fail_msg("'%s' lacks '%s'", orbray_last_error(), message);
+    assert_memory_equal(settings, &before, sizeof before);
+}
+
+static void defaults_are_those_listed(void **state)
+{
+    const orbray_settings *settings = *state;
+    assert_true(settings->size[0] == 1920 && settings->size[1] == 1080);
+    assert_memory_equal(settings->background.color, "\xff\xff\xff", 3);
+    assert_string_equal(settings->device, "auto");
+    assert_int_equal(settings->tolerance, 10);
+    assert_int_equal(settings->samples, 0);
+    assert_false(settings_given(settings, "size"));
+}
+
+static void numbers_are_read_as_people_type_them(void **state)
+{
+    orbray_settings *settings = *state;
+    assert_ok(orbray_settings_set(settings, "eye", " -1.5, +2e3 ,.25"));
+    assert_true(settings->eye[0] == -1.5 && settings->eye[1] == 2000 && settings->eye[2] == 0.25);
+    assert_true(settings_given(settings, "eye"));
+    assert_ok(orbray_settings_set(settings, "size", "65500 X 1"));
+    assert_true(settings->size[0] == 65500 && settings->size[1] == 1);
+    assert_ok(orbray_settings_set(settings, "iterations", "1e6"));
+    assert_int_equal(settings->iterations, 1000000);
+    assert_ok(orbray_settings_set(settings, "iterations", "AUTO"));
+    assert_int_equal(settings->iterations, 0);
+    assert_ok(orbray_settings_set(settings, "ao-distance", "inf"));
+    assert_true(isinf(settings->ao_distance));
+    assert_ok(orbray_settings_set(settings, "precision", "Double"));
+    assert_int_equal(settings->precision, 3);
+}
+
+static void colors_have_several_spellings(void **state)
+{
+    orbray_settings *settings = *state;
+    static const char *const navy[] = {"Navy", "#000080", "000080", "0,0,128", "0, 0, 0.502"};
+    for (size_t i = 0; i < COUNT_OF(navy); i++) {
+        assert_ok(orbray_settings_set(settings, "background", "transparent"));
+        assert_true(settings->background.transparent);
+        assert_ok(orbray_settings_set(settings, "background", navy[i]));
+        assert_false(settings->background.transparent);
+        assert_memory_equal(settings->background.color, "\0\0\x80", 3);
+    }
+}
+
+static void a_bad_value_names_its_flag_and_changes_nothing(void **state)
+{
+    static const char *const cases[][2] = {
+        {"size", "0x600"},
+        {"size", "65501x1"},
+        {"size", "800"},
+        {"size", "800x"},
+        {"size", "1.5x2"},
+        {"size", "8x6x4"},
+        {"size", "-8x6"},
+        {"samples", "0"},
+        {"samples", "2.5"},
+        {"samples", "0x10"},
+        {"samples", "4 4"},
+        {"samples", "1e30"},
+        {"zoom", "0"},
+        {"zoom", "-1"},
+        {"zoom", "nan"},
+        {"zoom", "1e999"},
+        {"radius", "inf"},
+        {"radius", "1,5"},
+        {"radius", "2nm"},
+        {"fov", "180"},
+        {"eye", "1,2"},
+        {"eye", "1,2,"},
+        {"eye", "1,,2"},
+        {"eye", "1,2,3,4"},
+        {"eye", "auto"},
+        {"shading", "fla"},
+        {"shading", "flat, ao"},
+        {"background", "#12345"},
+        {"background", "1,2,256"},
+        {"background", "0.5,2,3"},
+        {"raw", "id"},
+        {"raw", "id="},
+        {"adaptive", "perhaps"},
+        {"seed", "-1"},
+        {"seed", "4294967296"},
+        {"ortho", "0"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char flag[32];
+        snprintf(flag, sizeof flag, "--%s ", cases[i][0]);
+        assert_refused(*state, cases[i][0], cases[i][1], flag);
+    }
+    for (size_t i = 0; orbray_setting_at(i); i++)
+        assert_refused(*state, orbray_setting_at(i)->name, "", orbray_setting_at(i)->accepts);
+}
+
+static void an_unknown_name_suggests_the_nearest(void **state)
+{
+    assert_refused(*state, "sampels", "1", "did you mean --samples?");
+    assert_refused(*state, "colour-by", "1", "did you mean --color-by?");
+    assert_refused(*state, "lookat", "1", "did you mean --look-at?");
+    assert_refused(*state, "iter", "1", "did you mean --iterations?");
+    assert_refused(*state, "qqqqqq", "1", "unknown option --qqqqqq");
+    assert_null(strchr(orbray_last_error(), '?'));
+}
+
+static void print_row(FILE *page, const struct setting *setting)
+{
+    const orbray_setting *about = &setting->about;
+    fprintf(page, "| `--%s%s", about->name, about->placeholder ? " " : "");
+    for (const char *letter = about->placeholder; letter && *letter; letter++)
+        fprintf(page, "%s%c", *letter == '|' ? "\\" : "", *letter);
+    fprintf(page, "` | %s | %s | %s |\n", about->help, about->placeholder ? about->accepts : "",
+            about->placeholder ? about->by_default : "off");
+}
+
+static void print_page(FILE *page)
+{
+    static const struct {
+        const char *title;
+        unsigned uses;
+    } sections[] = {{"`render` and `fractal`", ORBRAY_FOR_RENDER | ORBRAY_FOR_FRACTAL},
+                    {"`render`, `fractal` and `info`", ORBRAY_FOR_RENDER | ORBRAY_FOR_FRACTAL | ORBRAY_FOR_INFO},
+                    {"`render` and `info`", ORBRAY_FOR_RENDER | ORBRAY_FOR_INFO},
+                    {"`render`", ORBRAY_FOR_RENDER},
+                    {"`fractal`", ORBRAY_FOR_FRACTAL}};
+    fputs("# Settings\n\nEach setting is a flag of the [command](command-line.md) and, without the dashes, a name for "
+          "`orbray_settings_set()`.\nThis page is made from `src/api/setting_table.c`: "
+          "`ORBRAY_UPDATE_DOCS=1 build/tests/test_settings` rewrites it.\n",
+          page);
+    size_t printed = 0;
+    for (size_t section = 0; section < COUNT_OF(sections); section++) {
+        fprintf(page, "\n## For %s\n\n| flag | meaning | values | default |\n|---|---|---|---|\n",
+                sections[section].title);
+        for (size_t i = 0; i < setting_count; i++) {
+            if (setting_table[i].about.uses == sections[section].uses) {
+                print_row(page, &setting_table[i]);
+                printed++;
+            }
+        }
+    }
+    assert_int_equal(printed, setting_count);
+}
+
+static void the_reference_page_matches_the_table(void **state)
+{
+    (void)state;
+    static const char path[] = SOURCE_FOLDER "/docs/settings.md";
+    static char expected[1 << 15], actual[sizeof expected];
+    const bool update = getenv("ORBRAY_UPDATE_DOCS");
+    FILE *page = fmemopen(expected, sizeof expected, "w"), *file = fopen(path, update ? "w+" : "r");
+    assert_true(page && file);
+    print_page(page);
+    fclose(page);
+    if (update)
+        fputs(expected, file);
+    rewind(file);
+    assert_true(fread(actual, 1, sizeof actual - 1, file) > 0);
+    fclose(file);
+    if (strcmp(actual, expected) != 0)
+        fail_msg("%s is out of date: run this test with ORBRAY_UPDATE_DOCS=1", path);
+}
+
+#define WITH_SETTINGS(test) cmocka_unit_test_setup_teardown(test, create, destroy)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        WITH_SETTINGS(defaults_are_those_listed),
+        WITH_SETTINGS(numbers_are_read_as_people_type_them),
+        WITH_SETTINGS(colors_have_several_spellings),
+        WITH_SETTINGS(a_bad_value_names_its_flag_and_changes_nothing),
+        WITH_SETTINGS(an_unknown_name_suggests_the_nearest),
+        cmocka_unit_test(the_reference_page_matches_the_table),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
