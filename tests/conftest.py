@@ -4,6 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 
@@ -33,3 +34,11 @@ def corpus():
     if not folder:
         pytest.skip("ORBRAY_CORPUS is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def pair(tmp_path):
+    """A file of two spheres of radius 1, at x = -1.5 and x = 1.5."""
+    path = tmp_path / "pair.npy"
+    np.save(path, np.array([[-1.5, 0, 0, 1], [1.5, 0, 0, 1]]))
+    return path

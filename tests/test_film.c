@@ -148,7 +148,7 @@ static struct k_float4 noise(uint32_t column, uint32_t row, uint32_t sample)
 static struct k_float4 one_bright_pixel(uint32_t column, uint32_t row, uint32_t sample)
 {
     (void)sample;
-    const float level = column == 3 && row == 8 ? 111 : column == 0 ? 110 : 100;
+    const float level = column == 3 && row == 8 ? 111.0f : column == 0 ? 110.0f : 100.0f;
     return (struct k_float4){0, level / 255, 0, 1};
 }
 
@@ -231,7 +231,7 @@ static void a_channel_is_read_in_order(void **state)
     canvas->source.batch_limit = 1;
     struct film *film;
     assert_ok(film_create(canvas->device, &canvas->source, &(struct film_options){.tile_rows = 32}, &film));
-    int64_t values[61][5];
+    int64_t values[61][5] = {{0}};
     for (uint32_t tile = 0; tile < film_tile_count(film); tile++)
         assert_ok(film_read_channel(film, 0, tile, NULL, values[film_tile(film, tile).first]));
     for (int i = 0; i < 5 * 61; i++)

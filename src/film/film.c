@@ -57,11 +57,12 @@ static uint32_t margin_rows(const struct film *film)
 static orbray_status allocate_buffers(struct film *film)
 {
     static const char purpose[] = "the picture";
-    const size_t pixels =
-        (size_t)film->source.width * MIN(film->options.tile_rows + 2 * film->margin, film->source.height);
+    const size_t rows = MIN(film->options.tile_rows + 2 * film->margin, film->source.height);
+    const size_t pixels = film->source.width * rows + film->device->traits.lanes;
+    const size_t pixel_size = MAX(film_pixel_size(&film->options), sizeof(k_uint));
     TRY(device_allocate(film->device, pixels * sizeof(struct k_float4), purpose, &film->sums));
     TRY(device_allocate(film->device, pixels * sizeof(k_uint), purpose, &film->counts));
-    TRY(device_allocate(film->device, pixels * film_pixel_size(&film->options), purpose, &film->pixels));
+    TRY(device_allocate(film->device, pixels * pixel_size, purpose, &film->pixels));
     if (film->options.adaptive)
         TRY(device_allocate(film->device, pixels, purpose, &film->selected));
     if (film->source.samples > RUN_SAMPLES)
@@ -128,28 +129,28 @@ static struct k_float4 background_sample(const struct film *film)
     return (struct k_float4){color[0], color[1], color[2], 1};
 }
 
-static uint32_t channel_count(const struct film *film)
+static uint32_t vectors_for(const struct film *film, uint32_t pixels)
 {
-    return film->options.transparent ? 4 : 3;
+    return (uint32_t)divide_up(pixels, film->device->traits.lanes);
 }
 
 /* Fills film->pixels from its start. */
-static orbray_status expose(struct film *film, struct film_rows rows, uint32_t channel_bytes)
+static orbray_status expose(struct film *film, struct film_rows rows, uint32_t channels, uint32_t channel_bytes)
 {
     const struct expose_params params = {
         .background = background_sample(film),
         .first_pixel = (rows.first - film->held.first) * film->source.width,
-        .channels = channel_count(film),
+        .channels = channels,
         .channel_bytes = channel_bytes,
         .encoded = film->source.encoded,
     };
-    return device_launch(film->device, LAUNCH(film_expose, rows.count * film->source.width, &params, film->sums,
-                                              film->counts, film->pixels));
+    return device_launch(film->device, LAUNCH(film_expose, vectors_for(film, rows.count * film->source.width), &params,
+                                              film->sums, film->counts, film->pixels));
 }
 
 orbray_status film_develop(struct film *film, uint8_t *pixels)
 {
-    TRY(expose(film, film->tile, film->options.sixteen_bits ? 2 : 1));
+    TRY(expose(film, film->tile, film->options.transparent ? 4 : 3, film->options.sixteen_bits ? 2 : 1));
     return device_download(film->device, pixels, film->pixels, 0,
                            film_pixel_size(&film->options) * film->source.width * film->tile.count);
 }
@@ -161,10 +162,11 @@ static uint32_t held_pixels(const struct film *film)
 
 static orbray_status select_pixels(struct film *film)
 {
-    TRY(expose(film, film->held, 1));
-    const struct select_params params = {film->source.width, held_pixels(film), channel_count(film),
+    TRY(expose(film, film->held, 4, 1));
+    const struct select_params params = {film->source.width, film->held.count, vectors_for(film, film->source.width),
                                          film->options.tolerance};
-    return device_launch(film->device, LAUNCH(film_select, params.pixel_count, &params, film->pixels, film->selected));
+    return device_launch(
+        film->device, LAUNCH(film_select, params.rows * params.items_per_row, &params, film->pixels, film->selected));
 }
 
 static orbray_status carry(struct film *film, struct buffer *from, struct buffer *to, bool add)

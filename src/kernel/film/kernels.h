@@ -1,4 +1,4 @@
-/* What the film does to its sums. An item is a pixel. */
+/* What the film does to its sums. Each array has room for K_LANES pixels past its last. */
 #ifndef KERNEL_FILM_KERNELS_H
 #define KERNEL_FILM_KERNELS_H
 
@@ -13,7 +13,7 @@ struct expose_params {
 K_ASSERT_SIZE(expose_params, 32);
 
 struct select_params {
-    k_uint width, pixel_count, channels, tolerance;
+    k_uint width, rows, items_per_row, tolerance;
 };
 K_ASSERT_SIZE(select_params, 16);
 
@@ -24,7 +24,7 @@ K_ASSERT_SIZE(carry_params, 4);
 
 /* The sRGB curve to within 6e-7, a 25th of a 16-bit step. The power is a Chebyshev fit in the fourth root, which
  * vectorises where pow() does not. */
-K_FN float srgb_encode(float linear)
+K_FN float srgb_encode(float linear, float toe_end, float toe_slope)
 {
     const float t = k_fast_sqrt(k_fast_sqrt(linear));
     float power = k_mad(-0.0679922621f, t, 0.358946374f);
@@ -34,62 +34,97 @@ K_FN float srgb_encode(float linear)
     power = k_mad(power, t, 1.4502421f);
     power = k_mad(power, t, 0.125506082f);
     power = k_mad(power, t, -0.0585816804f);
-    return linear <= 0.0031308f ? 12.92f * linear : power;
+    return linear <= toe_end ? toe_slope * linear : power;
 }
 
 /* Sixteen bits go high byte first, as PNG and PPM store them. */
-K_FN void store_channel(K_GLOBAL k_uchar *pixels, k_uint index, k_uint channel_bytes, float value)
+K_FN void store_levels(K_GLOBAL k_uchar *pixels, int levels[4][K_LANES], k_uint channels, k_uint channel_bytes)
 {
-    if (channel_bytes == 1) {
-        pixels[index] = (k_uchar)(int)k_mad(value, 255.0f, 0.5f);
-        return;
+    for (k_uint lane = 0; lane < K_LANES; lane++) {
+        K_UNROLL
+        for (k_uint i = 0; i < channels; i++) {
+            if (channel_bytes == 2)
+                *pixels++ = (k_uchar)(levels[i][lane] >> 8);
+            *pixels++ = (k_uchar)levels[i][lane];
+        }
     }
-    const int level = (int)k_mad(value, 65535.0f, 0.5f);
-    pixels[2 * index] = (k_uchar)(level >> 8);
-    pixels[2 * index + 1] = (k_uchar)level;
 }
 
-/* Averages, lays the result over the background and encodes it. A pixel with no sample shows the background. */
+/* Averages, lays the result over the background and encodes it. A pixel with no sample shows the background. An item
+ * is K_LANES pixels. */
 K_FN void film_expose(const struct expose_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT sums,
                       K_GLOBAL const k_uint *K_RESTRICT counts, K_GLOBAL k_uchar *K_RESTRICT pixels)
 {
-    const struct k_float4 sum = sums[p->first_pixel + item];
-    const float count = k_max((float)counts[p->first_pixel + item], 1.0f);
-    const float uncovered = k_max(count - sum.w, 0.0f);
-    const float weight = k_mad(uncovered, p->background.w, sum.w);
-    const float scale = weight > 0 ? 1.0f / weight : 0.0f;
-    const float color[3] = {k_mad(uncovered, p->background.x, sum.x), k_mad(uncovered, p->background.y, sum.y),
-                            k_mad(uncovered, p->background.z, sum.z)};
-    K_UNROLL
-    for (k_uint i = 0; i < 3; i++) {
-        const float mean = k_clamp(color[i] * scale, 0.0f, 1.0f);
-        store_channel(pixels, item * p->channels + i, p->channel_bytes, p->encoded ? mean : srgb_encode(mean));
+    sums += p->first_pixel + item * K_LANES;
+    counts += p->first_pixel + item * K_LANES;
+    const float top = p->channel_bytes == 2 ? 65535.0f : 255.0f;
+    /* Encoded samples pass through a curve that is all toe: a branch would keep the loop from vectorising. */
+    const float toe_end = p->encoded ? 1.0f : 0.0031308f, toe_slope = p->encoded ? 1.0f : 12.92f;
+    int levels[4][K_LANES];
+    K_NO_UNROLL
+    for (int lane = 0; lane < K_LANES; lane++) {
+        const float count = k_max((float)(int)counts[lane], 1.0f);
+        const float uncovered = k_max(count - sums[lane].w, 0.0f);
+        const float weight = k_mad(uncovered, p->background.w, sums[lane].w);
+        const float scale = 1.0f / k_max(weight, 1e-30f);
+        const float color[3] = {k_mad(uncovered, p->background.x, sums[lane].x),
+                                k_mad(uncovered, p->background.y, sums[lane].y),
+                                k_mad(uncovered, p->background.z, sums[lane].z)};
+        K_UNROLL
+        for (int i = 0; i < 3; i++) {
+            const float mean = k_clamp(color[i] * scale, 0.0f, 1.0f);
+            levels[i][lane] = (int)k_mad(srgb_encode(mean, toe_end, toe_slope), top, 0.5f);
+        }
+        levels[3][lane] = (int)k_mad(k_clamp(weight / count, 0.0f, 1.0f), top, 0.5f);
     }
-    if (p->channels == 4)
-        store_channel(pixels, item * 4 + 3, p->channel_bytes, k_clamp(weight / count, 0.0f, 1.0f));
+    pixels += item * K_LANES * p->channels * p->channel_bytes;
+    /* Constants let the compiler lay out the usual cases. */
+    if (p->channel_bytes == 2)
+        store_levels(pixels, levels, p->channels, 2);
+    else if (p->channels == 4)
+        store_levels(pixels, levels, 4, 1);
+    else
+        store_levels(pixels, levels, 3, 1);
 }
 
-/* Marks the pixels that differ from one of their four neighbours by more than the tolerance in an 8-bit channel. */
-K_FN void film_select(const struct select_params *p, k_uint item, K_GLOBAL const k_uchar *K_RESTRICT pixels,
+K_FN int largest_byte_difference(k_uint a, k_uint b, int largest)
+{
+    K_UNROLL
+    for (int shift = 0; shift < 32; shift += 8) {
+        const int difference = (int)(a >> shift & 255) - (int)(b >> shift & 255);
+        const int size = difference < 0 ? -difference : difference;
+        largest = size > largest ? size : largest;
+    }
+    return largest;
+}
+
+/* Marks the 8-bit RGBA pixels that differ from one of their four neighbours by more than the tolerance in a channel. An
+ * item is up to K_LANES pixels of one row. */
+K_FN void film_select(const struct select_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT pixels,
                       K_GLOBAL k_uchar *K_RESTRICT selected)
 {
-    const k_uint column = item % p->width;
-    const k_uint neighbours[4] = {column > 0 ? item - 1 : item, column + 1 < p->width ? item + 1 : item,
-                                  item >= p->width ? item - p->width : item,
-                                  item + p->width < p->pixel_count ? item + p->width : item};
-    k_uint largest = 0;
-    for (k_uint channel = 0; channel < p->channels; channel++) {
-        const k_uint own = pixels[item * p->channels + channel];
-        K_UNROLL
-        for (k_uint i = 0; i < 4; i++) {
-            const k_uint other = pixels[neighbours[i] * p->channels + channel];
-            largest = k_max_uint(largest, k_max_uint(own, other) - k_min_uint(own, other));
-        }
+    const k_uint row = item / p->items_per_row, column = item % p->items_per_row * K_LANES;
+    const k_uint first = row * p->width + column;
+    const int remaining = (int)(p->width - column);
+    K_GLOBAL const k_uint *own = pixels + first;
+    K_GLOBAL const k_uint *above = row > 0 ? own - p->width : own, *below = row + 1 < p->rows ? own + p->width : own;
+    k_uint left[K_LANES + 1];
+    left[0] = column > 0 ? own[-1] : own[0];
+    for (int lane = 0; lane < K_LANES; lane++)
+        left[lane + 1] = own[lane];
+    int largest[K_LANES];
+    K_NO_UNROLL
+    for (int lane = 0; lane < K_LANES; lane++) {
+        const int to_right = largest_byte_difference(own[lane], own[lane + 1], 0);
+        int most = largest_byte_difference(own[lane], left[lane], lane + 1 < remaining ? to_right : 0);
+        most = largest_byte_difference(own[lane], above[lane], most);
+        largest[lane] = largest_byte_difference(own[lane], below[lane], most);
     }
-    selected[item] = largest > p->tolerance;
+    for (int lane = 0; lane < K_LANES && lane < remaining; lane++)
+        selected[first + (k_uint)lane] = largest[lane] > (int)p->tolerance;
 }
 
-/* Moves sums from one array to another, and leaves zeros. */
+/* Moves a pixel's sum from one array to another, and leaves zeros. */
 K_FN void film_carry(const struct carry_params *p, k_uint item, K_GLOBAL struct k_float4 *K_RESTRICT from,
                      K_GLOBAL struct k_float4 *K_RESTRICT to)
 {
