@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/srgb.h"
 #include "base/util.h"
 #include "film/pace.h"
 #include "kernel/film/kernels.h"
@@ -112,11 +113,6 @@ struct film_rows film_tile(const struct film *film, uint32_t tile)
     return (struct film_rows){first, MIN(film->options.tile_rows, film->source.height - first)};
 }
 
-static float srgb_decode(float encoded)
-{
-    return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
-}
-
 static struct k_float4 background_sample(const struct film *film)
 {
     if (film->options.transparent)
@@ -175,12 +171,19 @@ static orbray_status carry(struct film *film, struct buffer *from, struct buffer
     return device_launch(film->device, LAUNCH(film_carry, held_pixels(film), &params, from, to));
 }
 
-static orbray_status report(const struct job *job)
+static orbray_status report(const void *context)
 {
+    const struct job *job = context;
     const struct film_control *control = job->control;
     if (control && control->proceed && !control->proceed(control->context, job->work_done / job->work))
         return error_set(ORBRAY_CANCELLED, "interrupted");
     return ORBRAY_OK;
+}
+
+static void share_poll(const struct film *film, const struct job *job)
+{
+    if (film->source.poll)
+        *film->source.poll = (struct film_poll){report, job};
 }
 
 /* Waits for a batch that was begun at `start_ms`. */
@@ -266,6 +269,7 @@ orbray_status film_accumulate(struct film *film, uint32_t tile, const struct fil
     TRY(device_zero(film->device, film->counts));
 
     struct job job = {.control = control, .work = (double)held_pixels(film) * film->source.samples};
+    share_poll(film, &job);
     TRY(report(&job));
     bool carried = false;
     const orbray_status status = run_passes(film, &job, &carried);
@@ -306,6 +310,7 @@ orbray_status film_read_channel(struct film *film, uint32_t channel, uint32_t ti
     const struct pace sample_pace = film->pace;
     film->pace = pace_start(&film->device->traits, &film->source);
     struct job job = {.control = control, .work = (double)pixels};
+    share_poll(film, &job);
     const orbray_status status = read_batches(film, &job, channel, rows, scratch, values);
     film->pace = sample_pace;
     device_release(film->device, &scratch);

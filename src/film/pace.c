@@ -10,7 +10,8 @@
 struct pace pace_start(const struct device_traits *traits, const struct film_source *source)
 {
     /* Less work than fills the device ends no sooner. */
-    const double least = MIN((double)traits->concurrent_items * traits->lanes, source->batch_limit);
+    const double least =
+        fmin(fmax((double)traits->concurrent_items * traits->lanes, source->batch_least), source->batch_limit);
     return (struct pace){.work = least, .least = least, .most = source->batch_limit};
 }
 

@@ -32,12 +32,20 @@ struct film_channel {
     uint32_t components; /* 1 gives H×W; 3 gives H×W×3. */
 };
 
+/* Lets a source whose calls can be long notice a cancellation between its launches. */
+struct film_poll {
+    orbray_status (*check)(const void *job); /* The source passes on a failure at once, having added nothing. */
+    const void *job;
+};
+
 struct film_source {
     void *self;
     uint32_t width, height, samples;
     /* The most pixels times samples in one call, unless the call has only FILM_ROW_STEP rows of one sample. */
     uint32_t batch_limit;
-    bool encoded; /* A sample is sRGB bytes over 255 instead of linear light, and is averaged as it stands. */
+    uint32_t batch_least;   /* The source would rather have long calls than ones with less work than this. */
+    struct film_poll *poll; /* NULL, or where the film keeps the poll that is valid during each call. */
+    bool encoded;           /* A sample is sRGB bytes over 255 instead of linear light, and is averaged as it stands. */
     /* Adds each pixel's samples one by one in order, so that the sums do not depend on how the work was cut. */
     orbray_status (*add_samples)(void *self, const struct film_batch *batch);
     const struct film_channel *channels;

@@ -5,11 +5,17 @@
 #define KERNEL_LIST_H
 
 #include "kernel/build/list.h"
+#include "kernel/escape/list.h"
+#include "kernel/escape_double/list.h"
+#include "kernel/escape_float/list.h"
+#include "kernel/escape_pair/list.h"
 #include "kernel/film/list.h"
 #include "kernel/trace/list.h"
 
 /* cmake/Kernels.cmake finds the same modules by their folders. */
-#define KERNEL_MODULES(MODULE) MODULE(build) MODULE(film) MODULE(trace)
+#define KERNEL_MODULES(MODULE) \
+    MODULE(build)              \
+    MODULE(escape) MODULE(escape_double) MODULE(escape_float) MODULE(escape_pair) MODULE(film) MODULE(trace)
 
 /* KERNELS_OF(film)(K_ENTRY) expands the film module's list. */
 #define KERNELS_OF(module) KERNELS_OF_EXPANDED(module)

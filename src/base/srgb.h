@@ -1,0 +1,9 @@
+#pragma once
+
+#include <math.h>
+
+/* From an sRGB value, 0 to 1, to linear light. */
+static inline float srgb_decode(float encoded)
+{
+    return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
+}

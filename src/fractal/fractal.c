@@ -1,0 +1,191 @@
+#include "fractal/fractal.h"
+
+#include "base/error.h"
+#include "base/util.h"
+#include "fractal/orbits.h"
+#include "fractal/palette.h"
+#include "fractal/precision.h"
+#include "fractal/survey.h"
+#include "kernel/escape/channel.h"
+#include "kernel/escape/color.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define DEFAULT_SAMPLES 16u
+
+/* For the cost estimate: one core with AVX2, in doubles. */
+#define ESTIMATE_DEPTH 8192u
+#define SAMPLE_MS 2e-5
+#define ITERATION_MS 3e-7
+
+struct fractal {
+    struct orbits orbits;
+    uint32_t height, samples;
+    struct color_params coloring;
+    struct buffer *palette;
+    char warning[PRECISION_WARNING_SIZE];
+};
+
+const struct film_channel fractal_channels[FRACTAL_CHANNEL_COUNT] = {
+    [ESCAPE_CHANNEL_COUNT] = {"count", CHANNEL_INT64, 1},
+    [ESCAPE_CHANNEL_SMOOTH] = {"smooth", CHANNEL_FLOAT64, 1},
+    [ESCAPE_CHANNEL_DISTANCE] = {"distance", CHANNEL_FLOAT32, 1},
+};
+
+static uint32_t sample_count(const struct fractal_options *options)
+{
+    return options->samples ? options->samples : DEFAULT_SAMPLES;
+}
+
+static uint64_t most_iterations(const struct fractal_options *options)
+{
+    return options->iterations ? options->iterations : FRACTAL_MAX_ITERATIONS;
+}
+
+double fractal_cost_estimate(const struct fractal_options *options)
+{
+    struct view view;
+    if (view_from_options(options, &view) != ORBRAY_OK)
+        return 0;
+    const struct survey survey = survey_view(&view, MIN(most_iterations(options), ESTIMATE_DEPTH));
+    const double limit = options->iterations ? (double)options->iterations : survey.limit;
+    const double staying = options->no_shortcuts || survey.inconclusive ? limit : fmin(limit, 4 * survey.mean_count);
+    const double iterations = survey.mean_count * (1 - survey.staying_share) + staying * survey.staying_share;
+    return (double)view.width * view.height * sample_count(options) * (SAMPLE_MS + iterations * ITERATION_MS);
+}
+
+/* The palette is stretched over the counts that the survey met, so that any view shows about one cycle of it. */
+static struct color_params fit_coloring(const struct fractal_options *options, const struct view *view,
+                                        const struct survey *survey, const struct escape_params *orbit)
+{
+    const double spread = fmax(survey->median - survey->low, 3) * 1.0;
+    const double octaves = log2(1 + fmax(survey->high - survey->low, 4 * spread) / spread);
+    const double density = options->color_density != 0 ? options->color_density : 1;
+    return (struct color_params){
+        .style = palette_is_classic(options)            ? STYLE_CLASSIC
+                 : options->coloring == COLORING_SMOOTH ? STYLE_SMOOTH
+                                                        : STYLE_LIT,
+        .width = view->width,
+        .limit = orbit->limit,
+        .smooth_bias = (float)(1 + log2(2 * log2(view->radius)) + orbit->extra_steps),
+        .base = (int)survey->low,
+        .inverse_spread = (float)(1 / spread),
+        .cycles = (float)(density * 0.65 / octaves),
+        .offset = (float)(fmod(options->color_offset, 256) / 256),
+        .line_width = (float)view->height / 8000,
+        .relief = options->coloring == COLORING_RELIEF ? 1.0f : 0.0f,
+        .relief_span = (float)view->height / 20,
+    };
+}
+
+static orbray_status check_ranges(const struct fractal_options *options)
+{
+    if (options->iterations > FRACTAL_MAX_ITERATIONS)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--iterations must be at most %d", FRACTAL_MAX_ITERATIONS);
+    if (!isfinite(options->color_offset))
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--color-offset must be a finite number");
+    if (!(options->color_density >= 0 && options->color_density <= 1e6))
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--color-density must be above 0, and at most 1e6");
+    return ORBRAY_OK;
+}
+
+static orbray_status set_up(struct fractal *fractal, struct device *device, const struct fractal_options *options)
+{
+    struct view view;
+    struct palette palette;
+    TRY(check_ranges(options));
+    TRY(view_from_options(options, &view));
+    TRY(palette_from_options(options, &palette));
+
+    const struct survey survey = survey_view(&view, most_iterations(options));
+    struct orbits_options orbits = {.precision = options->precision,
+                                    .limit = options->iterations ? (uint32_t)options->iterations : survey.limit,
+                                    .seed = options->seed,
+                                    .shortcuts = !options->no_shortcuts};
+    if (survey.inconclusive && !options->iterations)
+        snprintf(fractal->warning, sizeof fractal->warning,
+                 "no trial orbit in this view escaped, so the limit of %u is a guess; --iterations sets another",
+                 survey.limit);
+    const double scale = fmax(hypot(view.centre.re, view.centre.im) / 2, 1);
+    TRY(precision_choose(&device->traits, view_pixel_size(&view) * survey.contraction / scale, &orbits.precision,
+                         fractal->warning));
+    TRY(orbits_open(&fractal->orbits, device, &view, &orbits));
+
+    fractal->height = view.height;
+    fractal->samples = sample_count(options);
+    fractal->coloring = fit_coloring(options, &view, &survey, &fractal->orbits.params);
+    TRY(device_allocate(device, sizeof palette, "the palette", &fractal->palette));
+    return device_upload(device, fractal->palette, 0, &palette, sizeof palette);
+}
+
+orbray_status fractal_create(struct device *device, const struct fractal_options *options, struct fractal **out)
+{
+    *out = NULL;
+    struct fractal *fractal = calloc(1, sizeof *fractal);
+    if (!fractal)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the fractal");
+    const orbray_status status = set_up(fractal, device, options);
+    if (status != ORBRAY_OK) {
+        fractal_destroy(fractal);
+        return status;
+    }
+    *out = fractal;
+    return ORBRAY_OK;
+}
+
+void fractal_destroy(struct fractal *fractal)
+{
+    if (!fractal)
+        return;
+    device_release(fractal->orbits.device, &fractal->palette);
+    orbits_close(&fractal->orbits);
+    free(fractal);
+}
+
+const char *fractal_warning(const struct fractal *fractal)
+{
+    return fractal->warning[0] ? fractal->warning : NULL;
+}
+
+static orbray_status add_samples(void *self, const struct film_batch *batch)
+{
+    struct fractal *fractal = self;
+    struct orbits *orbits = &fractal->orbits;
+    struct color_params params = fractal->coloring;
+    TRY(orbits_follow(orbits, batch, fractal->samples, params.style == STYLE_LIT));
+    params.tile_row = batch->tile_row;
+    params.pixel_count = orbits->params.pixel_count;
+    params.samples = batch->samples;
+    const uint32_t items = (uint32_t)divide_up(params.pixel_count, orbits->device->traits.lanes);
+    return device_launch(orbits->device, LAUNCH(escape_color, items, &params, orbits->pixels, orbits->results,
+                                                fractal->palette, batch->sums, batch->counts));
+}
+
+static orbray_status write_channel(void *self, uint32_t channel, struct film_rows rows, struct buffer *values)
+{
+    struct fractal *fractal = self;
+    struct orbits *orbits = &fractal->orbits;
+    TRY(orbits_follow(orbits, &(struct film_batch){.rows = rows, .samples = 1}, 1, channel == ESCAPE_CHANNEL_DISTANCE));
+    const struct channel_params params = {channel, orbits->width, rows.first, fractal->coloring.smooth_bias};
+    return device_launch(orbits->device, LAUNCH(escape_channel, orbits->params.pixel_count, &params, orbits->pixels,
+                                                orbits->results, values));
+}
+
+struct film_source fractal_source(struct fractal *fractal)
+{
+    return (struct film_source){
+        .self = fractal,
+        .width = fractal->orbits.width,
+        .height = fractal->height,
+        .samples = fractal->samples,
+        .batch_limit = orbits_batch_limit(&fractal->orbits),
+        .batch_least = orbits_batch_least(&fractal->orbits),
+        .poll = &fractal->orbits.poll,
+        .encoded = fractal->coloring.style == STYLE_CLASSIC,
+        .add_samples = add_samples,
+        .channels = fractal_channels,
+        .channel_count = FRACTAL_CHANNEL_COUNT,
+        .write_channel = write_channel,
+    };
+}

@@ -1,0 +1,35 @@
+/* Follows the orbits of a batch of samples on a device, in launches that are short whatever the limit. */
+#pragma once
+
+#include "fractal/view.h"
+#include "kernel/escape/layout.h"
+
+struct orbits_options {
+    enum precision precision; /* Not PRECISION_AUTO. */
+    uint32_t limit;
+    uint32_t seed;
+    bool shortcuts;
+};
+
+struct orbits {
+    struct device *device;
+    enum precision precision;
+    struct escape_params params; /* Of the last batch. */
+    uint32_t width;
+    double budgets[2]; /* Iterations that each item can do in one launch on a full device, without and with slopes. */
+    struct film_poll poll;
+    struct buffer *counters, *workers;
+    struct buffer *pixels, *results; /* Of the last batch, as kernel/escape/layout.h describes them. */
+};
+
+/* After a failure too, the caller calls orbits_close(). */
+orbray_status orbits_open(struct orbits *orbits, struct device *device, const struct view *view,
+                          const struct orbits_options *options);
+void orbits_close(struct orbits *orbits);
+
+/* The most samples in a batch, and the fewest for which waiting for the slowest orbit costs little. */
+uint32_t orbits_batch_limit(const struct orbits *orbits);
+uint32_t orbits_batch_least(const struct orbits *orbits);
+
+/* Uses none of the batch's sums or counts. `total_samples` is the picture's; 1 takes the pixels' centres. */
+orbray_status orbits_follow(struct orbits *orbits, const struct film_batch *batch, uint32_t total_samples, bool slopes);

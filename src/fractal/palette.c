@@ -1,0 +1,86 @@
+#include "fractal/palette.h"
+
+#include "base/error.h"
+#include "base/srgb.h"
+#include "base/util.h"
+#include "fractal/map_file.h"
+
+#include <strings.h>
+#include <unistd.h>
+
+#define MAX_STOPS 12
+
+/* Evenly spaced sRGB colours that steer a closed curve. */
+static const struct {
+    const char *name;
+    uint32_t count;
+    uint32_t stops[MAX_STOPS];
+} named_palettes[] = {
+    {"dusk", 10, {0x061040, 0x14408f, 0x3c96dc, 0xc4ecf8, 0xfff6d0, 0xffb830, 0xe8581c, 0x9c1848, 0x481260, 0x140c48}},
+    {"fire", 8, {0x200408, 0x780c10, 0xdc3808, 0xff9c18, 0xfff4b8, 0xffc040, 0xc84810, 0x581014}},
+    {"ice", 8, {0x081830, 0x104878, 0x2ca0c8, 0xb0f0f4, 0xffffff, 0xa8b8f0, 0x5458b8, 0x202060}},
+    {"forest", 8, {0x082018, 0x145838, 0x58a040, 0xd0e078, 0xfff4d0, 0xd89c48, 0x884820, 0x302818}},
+    {"rainbow", 8, {0x4830b0, 0x2078f0, 0x18d0d0, 0x58e050, 0xf8f030, 0xff8818, 0xf02848, 0xb028b8}},
+    {"gray", 4, {0x303030, 0xa0a0a0, 0xffffff, 0xb0b0b0}},
+};
+
+bool palette_is_classic(const struct fractal_options *options)
+{
+    return options->palette && strcasecmp(options->palette, "classic") == 0;
+}
+
+static void fill_classic(const struct fractal_options *options, struct palette *palette)
+{
+    static const uint32_t usual[3] = {3, 5, 7};
+    const uint32_t *given = options->classic_factors;
+    const uint32_t *factors = given[0] || given[1] || given[2] ? given : usual;
+    const uint32_t offset = (uint32_t)(int)floor(fmod(options->color_offset, 256));
+    for (uint32_t m = 0; m <= PALETTE_SIZE; m++) {
+        float color[3];
+        for (int i = 0; i < 3; i++)
+            color[i] = (float)((m + offset) * factors[i] % 256) / 255;
+        palette->colors[m] = (struct k_float4){color[0], color[1], color[2], 1};
+    }
+}
+
+/* Joins the colours by straight lines, or steers a cubic B-spline by them, whose bends leave no visible ridges. */
+static void fill_cycle(const uint32_t *colors, uint32_t count, bool spline, struct palette *palette)
+{
+    for (uint32_t entry = 0; entry <= PALETTE_SIZE; entry++) {
+        const uint32_t before = entry * count / PALETTE_SIZE;
+        const float t = (float)(entry * count % PALETTE_SIZE) / PALETTE_SIZE, s = 1 - t;
+        const float line[4] = {0, s, t, 0};
+        const float curve[4] = {s * s * s / 6, 2.0f / 3 - t * t * (1 - t / 2), 2.0f / 3 - s * s * (1 - s / 2),
+                                t * t * t / 6};
+        float color[3] = {0};
+        for (uint32_t k = 0; k < 4; k++) {
+            const uint32_t stop = colors[(before + count + k - 1) % count];
+            for (int i = 0; i < 3; i++)
+                color[i] += (spline ? curve : line)[k] * (float)(stop >> (16 - 8 * i) & 255) / 255;
+        }
+        palette->colors[entry] =
+            (struct k_float4){srgb_decode(color[0]), srgb_decode(color[1]), srgb_decode(color[2]), 1};
+    }
+}
+
+orbray_status palette_from_options(const struct fractal_options *options, struct palette *palette)
+{
+    if (palette_is_classic(options)) {
+        fill_classic(options, palette);
+        return ORBRAY_OK;
+    }
+    const char *name = options->palette ? options->palette : named_palettes[0].name;
+    for (size_t i = 0; i < COUNT_OF(named_palettes); i++) {
+        if (strcasecmp(name, named_palettes[i].name) == 0) {
+            fill_cycle(named_palettes[i].stops, named_palettes[i].count, true, palette);
+            return ORBRAY_OK;
+        }
+    }
+    if (!strpbrk(name, "./") && access(name, F_OK) != 0)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--palette needs a .map file or one of %s, not '%s'",
+                         FRACTAL_PALETTE_NAMES, name);
+    struct color_map map;
+    TRY(map_file_read(name, &map));
+    fill_cycle(map.colors, map.count, false, palette);
+    return ORBRAY_OK;
+}

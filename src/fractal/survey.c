@@ -1,0 +1,133 @@
+#include "fractal/survey.h"
+
+#include "base/util.h"
+
+#include <stdlib.h>
+
+#define PROBES 512u
+#define FIRST_DEPTH 512u
+#define LAST_DEPTH (1u << 25)
+/* Fewer probes go on, down to this many, when a round would take more than so many iterations. */
+#define FEWEST_PROBES 2u
+#define ROUND_ITERATIONS 8000000u
+/* An orbit whose derivative has shrunk to the root of this has been caught by a cycle. */
+#define ATTRACTED 1e-24
+
+#define LEAST_LIMIT 2048u
+#define BLIND_LIMIT 65536u
+
+enum fate { UNDECIDED, LEFT, STAYS };
+
+struct probe {
+    struct point z, c;
+    double growth, least_growth; /* |dz|^2 for a change in the first iterate. */
+    uint32_t count;
+    enum fate fate;
+};
+
+struct tally {
+    uint32_t undecided, left, left_lately;
+};
+
+/* Any first few of the probes cover the view evenly (Roberts's sequence from the plastic number). */
+static struct probe place_probe(const struct view *view, uint32_t index)
+{
+    const double right = (fmod(0.7548776662466927 * (index + 1), 1) - 0.5) * view->width;
+    const double up = (fmod(0.5698402909980532 * (index + 1), 1) - 0.5) * view->height;
+    const struct point point = {view->centre.re + (right * view->step.re - up * view->step.im),
+                                view->centre.im + (right * view->step.im + up * view->step.re)};
+    return (struct probe){point, view->julia ? view->c : point, 1, 1, view->julia ? 0 : 1, UNDECIDED};
+}
+
+static struct probe follow(struct probe probe, double radius, uint32_t depth)
+{
+    while (probe.fate == UNDECIDED && probe.count <= depth) {
+        const struct point z = probe.z;
+        const double norm = z.re * z.re + z.im * z.im;
+        if (norm > radius * radius) {
+            probe.fate = LEFT;
+        } else if (probe.growth < ATTRACTED) {
+            probe.fate = STAYS;
+        } else {
+            probe.growth *= 4 * norm;
+            probe.least_growth = MIN(probe.least_growth, probe.growth);
+            probe.z = (struct point){z.re * z.re - z.im * z.im + probe.c.re, 2 * z.re * z.im + probe.c.im};
+            probe.count++;
+        }
+    }
+    return probe;
+}
+
+static struct tally count_fates(const struct probe *probes, uint32_t count, uint32_t depth)
+{
+    struct tally tally = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        tally.undecided += probes[i].fate == UNDECIDED;
+        tally.left += probes[i].fate == LEFT;
+        tally.left_lately += probes[i].fate == LEFT && probes[i].count > depth / 4;
+    }
+    return tally;
+}
+
+/* Doubles the depth until escapes have all but ceased. Returns how many probes, from the first, went all the way. */
+static uint32_t follow_all(struct probe *probes, double radius, uint32_t last_depth)
+{
+    uint32_t kept = PROBES;
+    for (uint32_t depth = FIRST_DEPTH;; depth *= 2) {
+        for (uint32_t i = 0; i < kept; i++)
+            probes[i] = follow(probes[i], radius, MIN(depth, last_depth));
+        const struct tally tally = count_fates(probes, kept, depth);
+        if (depth >= last_depth || tally.undecided == 0 || (tally.left > kept / 4 && tally.left_lately <= kept / 256))
+            return kept;
+        while (kept > FEWEST_PROBES && (uint64_t)count_fates(probes, kept, depth).undecided * depth > ROUND_ITERATIONS)
+            kept /= 2;
+    }
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    const double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+/* Counts have a long tail, and the finest detail is in it. */
+static uint32_t limit_above(double median, double high)
+{
+    const double wanted = fmax(fmax(16 * median, 8 * high), LEAST_LIMIT);
+    return (uint32_t)exp2(ceil(log2(wanted)));
+}
+
+struct survey survey_view(const struct view *view, uint64_t most_iterations)
+{
+    struct probe probes[PROBES];
+    for (uint32_t i = 0; i < PROBES; i++)
+        probes[i] = place_probe(view, i);
+    const uint32_t kept = follow_all(probes, view->radius, (uint32_t)MIN(most_iterations, LAST_DEPTH));
+
+    double counts[PROBES], least_growths[PROBES], total = 0;
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < kept; i++) {
+        if (probes[i].fate != LEFT)
+            continue;
+        least_growths[left] = probes[i].least_growth;
+        total += counts[left++] = probes[i].count;
+    }
+    /* The first step alone shrinks a view of the critical point, whatever the orbits do later. */
+    const double first_step = 2 * hypot(view->centre.re, view->centre.im) + view_pixel_size(view) * view->height;
+    struct survey survey = {.limit = BLIND_LIMIT,
+                            .inconclusive = left == 0 && count_fates(probes, kept, 0).undecided > 0,
+                            .staying_share = 1 - (double)left / kept,
+                            .contraction = view->julia ? fmin(first_step, 1) : 1};
+    if (left == 0)
+        return survey;
+    qsort(counts, left, sizeof *counts, compare_doubles);
+    qsort(least_growths, left, sizeof *least_growths, compare_doubles);
+    survey.low = (uint32_t)counts[left / 50];
+    survey.median = (uint32_t)counts[left / 2];
+    survey.high = (uint32_t)counts[left - 1 - left / 50];
+    survey.limit = limit_above(survey.median, survey.high);
+    survey.mean_count = total / left;
+    if (view->julia)
+        survey.contraction = fmin(survey.contraction, sqrt(least_growths[left / 2]));
+    return survey;
+}

@@ -1,0 +1,17 @@
+/* Follows a few hundred of a view's orbits on the host, in doubles, to fit the limit, the colours and the number type
+ * to it. The findings depend on the picture's shape, but not on its size or on the device. */
+#pragma once
+
+#include "fractal/view.h"
+
+struct survey {
+    uint32_t limit;             /* One that leaves few pixels undecided. */
+    bool inconclusive;          /* No orbit left, though not all were shown to stay. */
+    uint32_t low, median, high; /* Counts of the orbits that left: near the least, and near the greatest. */
+    double staying_share;
+    double mean_count;  /* Of the orbits that left. */
+    double contraction; /* Up to 1: how close neighbouring orbits of a Julia set come, beside how they started. */
+};
+
+/* No orbit is followed beyond `most_iterations`. Takes milliseconds, or half a second where counts are in millions. */
+struct survey survey_view(const struct view *view, uint64_t most_iterations);

@@ -1,0 +1,110 @@
+#include "fractal/view.h"
+
+#include "base/error.h"
+#include "base/util.h"
+#include "fractal/palette.h"
+
+#include <complex.h>
+#include <locale.h>
+#include <stdlib.h>
+
+#define SMOOTH_RADIUS 256.0
+/* Keeps every norm within the range of a float. */
+#define MAX_COORDINATE 1000.0
+#define FRAME_MARGIN 1.12
+#define OUTLINE_DEPTH 10
+
+static orbray_status parse_point(const char *flag, const char *text, struct point *point)
+{
+    const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
+    char *comma, *end;
+    point->re = strtod_l(text, &comma, plain);
+    bool valid = comma != text;
+    comma += strspn(comma, " ");
+    valid = valid && *comma == ',';
+    if (valid) {
+        point->im = strtod_l(comma + 1, &end, plain);
+        valid = end != comma + 1 && end[strspn(end, " ")] == '\0';
+    }
+    freelocale(plain);
+    if (!valid || !(fabs(point->re) <= MAX_COORDINATE && fabs(point->im) <= MAX_COORDINATE))
+        return error_set(ORBRAY_ERROR_ARGUMENT, "%s needs RE,IM, two numbers from -%.0f to %.0f, not '%.200s'", flag,
+                         MAX_COORDINATE, MAX_COORDINATE, text);
+    return ORBRAY_OK;
+}
+
+/* The height of the least view that holds `point`. `right` is the unit vector along the picture's rows. */
+static double height_to_hold(const struct view *view, double complex right, double complex point)
+{
+    const double complex seen = (point - (view->centre.re + view->centre.im * I)) * conj(right);
+    return 2 * fmax(fabs(cimag(seen)), fabs(creal(seen)) * view->height / view->width);
+}
+
+/* The height of a view that holds the whole set, if the centre is the usual one. */
+static double whole_set_height(struct view view, double complex right)
+{
+    double height = 0;
+    if (!view.julia) {
+        static const struct point tips[] = {{-2, 0}, {-1.29, 0.44}, {-0.21, 1.12}, {0.44, 0.64}, {0.47, 0.35}};
+        for (size_t i = 0; i < 2 * COUNT_OF(tips); i++)
+            height = fmax(height, height_to_hold(&view, right, tips[i / 2].re + tips[i / 2].im * (i % 2 ? I : -I)));
+        return height * FRAME_MARGIN;
+    }
+    /* The repelling fixed point is in the set, and so are its preimages, which gather at the tips. */
+    const double complex c = view.c.re + view.c.im * I;
+    for (unsigned branches = 0; branches < 1u << OUTLINE_DEPTH; branches++) {
+        double complex z = 0.5 + csqrt(0.25 - c);
+        for (int level = 0; level < OUTLINE_DEPTH; level++)
+            z = branches >> level & 1 ? -csqrt(z - c) : csqrt(z - c);
+        height = fmax(height, height_to_hold(&view, right, z));
+    }
+    return height * FRAME_MARGIN;
+}
+
+/* Whole quarter turns are exact, so that they move pixels onto pixels. */
+static double complex turned_by(double degrees)
+{
+    int quarters;
+    const double rest = remquo(degrees, 90, &quarters);
+    static const double complex quarter_turns[] = {1, I, -1, -I};
+    return quarter_turns[quarters & 3] * cexp(rest * (M_PI / 180) * I);
+}
+
+static orbray_status choose_radius(const struct fractal_options *options, struct view *view)
+{
+    const double least = view->julia ? 0.5 + sqrt(0.25 + hypot(view->c.re, view->c.im)) : 0;
+    const double usual = palette_is_classic(options) ? FRACTAL_MIN_ESCAPE_RADIUS : SMOOTH_RADIUS;
+    view->radius = options->escape_radius != 0 ? options->escape_radius : fmax(usual, least);
+    if (!(view->radius >= FRACTAL_MIN_ESCAPE_RADIUS && view->radius <= FRACTAL_MAX_ESCAPE_RADIUS))
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--escape-radius must be from %.0f to %.0f", FRACTAL_MIN_ESCAPE_RADIUS,
+                         FRACTAL_MAX_ESCAPE_RADIUS);
+    if (view->radius < least)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--escape-radius cuts through this Julia set: it must be at least %.0f",
+                         ceil(least));
+    return ORBRAY_OK;
+}
+
+orbray_status view_from_options(const struct fractal_options *options, struct view *view)
+{
+    *view = (struct view){.width = options->width, .height = options->height, .julia = options->julia != NULL};
+    if (view->julia)
+        TRY(parse_point("--julia", options->julia, &view->c));
+    else
+        view->centre.re = -0.6;
+    if (!isfinite(options->rotation))
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--rotation must be a finite number of degrees");
+    if (options->zoom != 0 && !(options->zoom >= FRACTAL_MIN_ZOOM))
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--zoom must be at least 0.001");
+
+    const double complex right = turned_by(-options->rotation);
+    const double pixel = (options->zoom != 0 ? 4 / options->zoom : whole_set_height(*view, right)) / view->height;
+    view->step = (struct point){creal(right) * pixel, cimag(right) * pixel};
+    if (options->center)
+        TRY(parse_point("--center", options->center, &view->centre));
+    return choose_radius(options, view);
+}
+
+double view_pixel_size(const struct view *view)
+{
+    return hypot(view->step.re, view->step.im);
+}

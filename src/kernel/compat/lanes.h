@@ -1,0 +1,64 @@
+/* Lane-generic numbers: a vector register's worth on a CPU, and one number elsewhere. They hold floats, or doubles in a
+ * module that defines K_REAL_IS_DOUBLE as 1 first.
+ *
+ * A k_word holds a signed integer of at least 32 bits for each lane of a k_real. Arithmetic and comparisons are C's own
+ * operators. A comparison gives a mask, a k_word that is good for `a & b`, `a & ~b` and the functions below. */
+#ifndef KERNEL_COMPAT_LANES_H
+#define KERNEL_COMPAT_LANES_H
+
+#include "kernel/compat.h"
+
+#ifndef K_REAL_IS_DOUBLE
+#define K_REAL_IS_DOUBLE 0
+#endif
+
+#if K_REAL_IS_DOUBLE
+typedef double k_scalar;
+#define K_EPSILON 0x1p-52f
+#else
+typedef float k_scalar;
+#define K_EPSILON 0x1p-23f
+#endif
+
+#if K_CPU
+#include "kernel/compat/lanes_cpu.h"
+#else
+#define K_REAL_LANES 1
+#define K_LANE(vector, lane) (vector)
+#define K_UNROLL_ON_GPU K_UNROLL
+
+typedef k_scalar k_real;
+typedef int k_word;
+
+#define k_real_of(scalar) ((k_real)(scalar))
+#define k_word_of(integer) ((k_word)(integer))
+#define k_select(mask, a, b) ((mask) ? (a) : (b))
+#define k_select_word k_select
+#define k_lane_bits(mask) ((k_uint)((mask) != 0))
+#if K_REAL_IS_DOUBLE
+#define k_real_mad fma
+#else
+#define k_real_mad k_mad
+#endif
+#endif
+
+K_FN k_real k_real_of_floats(const float *values)
+{
+    k_real real = k_real_of(0);
+    K_UNROLL
+    for (int lane = 0; lane < K_REAL_LANES; lane++)
+        K_LANE(real, lane) = values[lane];
+    return real;
+}
+
+/* The lanes of a mask that are set, added up over the items of a warp. Every item of the warp must call it. */
+K_FN k_uint k_warp_count(k_word mask)
+{
+#if K_WARP > 1
+    return k_popcount(k_ballot(mask != 0));
+#else
+    return k_popcount(k_lane_bits(mask));
+#endif
+}
+
+#endif

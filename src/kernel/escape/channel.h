@@ -1,0 +1,48 @@
+/* Turns results into the raw arrays. */
+#ifndef KERNEL_ESCAPE_CHANNEL_H
+#define KERNEL_ESCAPE_CHANNEL_H
+
+#include "kernel/escape/measure.h"
+
+#define ESCAPE_CHANNEL_COUNT 0u    /* 64-bit integers. */
+#define ESCAPE_CHANNEL_SMOOTH 1u   /* Doubles, so that the fraction survives beside any count. */
+#define ESCAPE_CHANNEL_DISTANCE 2u /* Floats. */
+
+#define FRACTION_BITS 20
+#define DOUBLE_MINUS_ONE ((k_ulong)0xbff << 52)
+
+struct channel_params {
+    k_uint channel;
+    k_uint width, first_row;
+    float smooth_bias;
+};
+K_ASSERT_SIZE(channel_params, 16);
+
+/* The bits of the double count + fraction, or of 0 if that is negative, made without doubles. */
+K_FN k_ulong double_bits(int count, float fraction)
+{
+    k_long fixed = ((k_long)count << FRACTION_BITS) + (k_long)(fraction * (1 << FRACTION_BITS));
+    if (fixed <= 0)
+        return 0;
+    k_ulong exponent = 1023 + 52 - FRACTION_BITS;
+    for (; fixed >> 52 == 0; fixed *= 2)
+        exponent--;
+    /* The leading bit carries into the exponent. */
+    return ((exponent - 1) << 52) + (k_ulong)fixed;
+}
+
+K_FN void escape_channel(const struct channel_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT pixels,
+                         K_GLOBAL const struct escape_result *K_RESTRICT results, K_GLOBAL k_ulong *K_RESTRICT values)
+{
+    const struct escape_result result = results[item];
+    const k_uint at = (pixel_row(pixels[item]) - p->first_row) * p->width + pixel_column(pixels[item]);
+    if (p->channel == ESCAPE_CHANNEL_COUNT)
+        values[at] = (k_ulong)(k_long)result.count;
+    else if (p->channel == ESCAPE_CHANNEL_SMOOTH)
+        values[at] =
+            result.count < 0 ? DOUBLE_MINUS_ONE : double_bits(result.count, smooth_fraction(result, p->smooth_bias));
+    else
+        ((K_GLOBAL float *)values)[at] = result.count < 0 ? 0 : distance_estimate(result);
+}
+
+#endif

@@ -1,0 +1,126 @@
+/* Colours a batch's results and adds them to the film. An item takes K_LANES pixels of the list, in loops that the
+ * compiler vectorises; the results are padded so that the last item may read past their end. */
+#ifndef KERNEL_ESCAPE_COLOR_H
+#define KERNEL_ESCAPE_COLOR_H
+
+#include "kernel/escape/measure.h"
+
+#define STYLE_CLASSIC 0u
+#define STYLE_SMOOTH 1u
+#define STYLE_LIT 2u /* Smooth, with the boundary and perhaps relief. */
+
+#define CLASSIC_COLORS 256
+
+struct color_params {
+    k_uint style;
+    k_uint width, tile_row;
+    k_uint pixel_count, samples;
+    int limit;
+    float smooth_bias;
+    /* The place in the palette is offset + cycles * log2(1 + (smooth count - base) / spread), mirrored below base. */
+    int base;
+    float inverse_spread, cycles, offset;
+    float line_width;  /* Of the boundary, in pixels. */
+    float relief;      /* The steepest slope; 0 for none. */
+    float relief_span; /* The distance, in pixels, at which the slope has halved. */
+};
+K_ASSERT_SIZE(color_params, 56);
+
+/* A sample is the palette's colour at `place`, counted in entries, times `gain`, plus `shine`. */
+struct tone {
+    float place, gain, shine;
+};
+
+K_FN struct tone classic_tone(const struct color_params *p, struct escape_result result)
+{
+    const k_uint m = (k_uint)result.count + 1;
+    const struct tone tone = {(float)(int)(m % CLASSIC_COLORS), (m > 0) & (m < (k_uint)p->limit) ? 1.0f : 0.0f, 0};
+    return tone;
+}
+
+K_FN struct tone smooth_tone(const struct color_params *p, struct escape_result result)
+{
+    /* The integers are subtracted first, so that the fraction counts however large they are. */
+    const float above = (float)(int)((k_uint)result.count - (k_uint)p->base) + smooth_fraction(result, p->smooth_bias);
+    const float octaves = k_copysign(quick_log2(k_mad(k_abs(above), p->inverse_spread, 1.0f)), above);
+    const float turns = k_mad(octaves, p->cycles, p->offset);
+    const struct tone tone = {(turns - k_floor(turns)) * PALETTE_SIZE, result.count < 0 ? 0.0f : 1.0f, 0};
+    return tone;
+}
+
+/* The set stands on a hill, lit from the upper left. The slope's direction is that of the smooth count. */
+K_FN struct tone lit_tone(const struct color_params *p, struct escape_result result)
+{
+    const float distance = distance_estimate(result);
+    const float steepness = p->relief * p->relief_span * k_fast_inverse(p->relief_span + distance);
+    const float toward_light = (-result.slope_re - result.slope_im) * inverse_slope(result) * 0.70710678f;
+    /* Where the derivative has overflowed, this is NaN and the clamp makes it shade. */
+    const float tilt = k_clamp(toward_light, -1, 1) * steepness;
+    const float upright = k_fast_rsqrt(k_mad(steepness, steepness, 1.0f));
+    const float diffuse = k_max(k_mad(tilt, 0.9f, 1.0f) * upright, 0.0f);
+    float shine = k_max(k_mad(tilt, 0.6f, 0.8f) * upright, 0.0f);
+    K_UNROLL
+    for (int i = 0; i < 5; i++)
+        shine *= shine;
+    const float clear = k_mad(distance * k_fast_inverse(distance + p->line_width), 0.94f, 0.06f);
+
+    struct tone tone = smooth_tone(p, result);
+    tone.gain *= clear;
+    tone.shine = tone.gain * shine * p->relief * 0.2f;
+    tone.gain *= k_mad(diffuse, 0.8f, 0.2f);
+    return tone;
+}
+
+K_FN void find_tones(const struct color_params *p, k_uint style,
+                     K_GLOBAL const struct escape_result *K_RESTRICT results, float *place, float *gain, float *shine)
+{
+    K_NO_UNROLL
+    for (int lane = 0; lane < K_LANES; lane++) {
+        const struct tone tone = style == STYLE_CLASSIC  ? classic_tone(p, results[lane])
+                                 : style == STYLE_SMOOTH ? smooth_tone(p, results[lane])
+                                                         : lit_tone(p, results[lane]);
+        place[lane] = tone.place;
+        gain[lane] = tone.gain;
+        shine[lane] = tone.shine;
+    }
+}
+
+K_FN void add_tone(K_GLOBAL struct k_float4 *K_RESTRICT sum, K_GLOBAL const struct k_float4 *K_RESTRICT palette,
+                   float place, float gain, float shine)
+{
+    const int entry = (int)place;
+    const float upper = (place - (float)entry) * gain, lower = gain - upper;
+    const struct k_float4 a = palette[entry & (PALETTE_SIZE - 1)], b = palette[(entry & (PALETTE_SIZE - 1)) + 1];
+    const struct k_float4 old = *sum;
+    const struct k_float4 added = {old.x + k_mad(a.x, lower, k_mad(b.x, upper, shine)),
+                                   old.y + k_mad(a.y, lower, k_mad(b.y, upper, shine)),
+                                   old.z + k_mad(a.z, lower, k_mad(b.z, upper, shine)), old.w + 1};
+    *sum = added;
+}
+
+K_FN void escape_color(const struct color_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT pixels,
+                       K_GLOBAL const struct escape_result *K_RESTRICT results,
+                       K_GLOBAL const struct k_float4 *K_RESTRICT palette, K_GLOBAL struct k_float4 *K_RESTRICT sums,
+                       K_GLOBAL k_uint *K_RESTRICT counts)
+{
+    const k_uint first = item * K_LANES, lanes = K_LANES == 1 ? 1 : k_min_uint(K_LANES, p->pixel_count - first);
+    k_uint at[K_LANES];
+    for (k_uint lane = 0; lane < lanes; lane++) {
+        at[lane] = (pixel_row(pixels[first + lane]) - p->tile_row) * p->width + pixel_column(pixels[first + lane]);
+        counts[at[lane]] += p->samples;
+    }
+    for (k_uint sample = 0; sample < p->samples; sample++) {
+        K_GLOBAL const struct escape_result *from = &results[sample * p->pixel_count + first];
+        float place[K_LANES], gain[K_LANES], shine[K_LANES];
+        if (p->style == STYLE_CLASSIC)
+            find_tones(p, STYLE_CLASSIC, from, place, gain, shine);
+        else if (p->style == STYLE_SMOOTH)
+            find_tones(p, STYLE_SMOOTH, from, place, gain, shine);
+        else
+            find_tones(p, STYLE_LIT, from, place, gain, shine);
+        for (k_uint lane = 0; lane < lanes; lane++)
+            add_tone(&sums[at[lane]], palette, place[lane], gain[lane], shine[lane]);
+    }
+}
+
+#endif

@@ -1,0 +1,9 @@
+/* The escape-time kernels that serve every number type. Each type's own are a module beside this one. */
+#ifndef KERNEL_ESCAPE_KERNELS_H
+#define KERNEL_ESCAPE_KERNELS_H
+
+#include "kernel/escape/channel.h"
+#include "kernel/escape/color.h"
+#include "kernel/escape/pixel_list.h"
+
+#endif

@@ -1,0 +1,63 @@
+/* What the escape-time kernels share with each other and with the host.
+ *
+ * A batch is a list of pixels, each `row << 16 | column`, and some samples of each. A job is one sample: job
+ * `sample * pixel_count + index` belongs to entry `index` of the list, and leaves its result under the same number. */
+#ifndef KERNEL_ESCAPE_LAYOUT_H
+#define KERNEL_ESCAPE_LAYOUT_H
+
+#include "kernel/compat.h"
+
+/* The sum of three floats holds a double exactly, and a device without doubles can still read it. */
+struct escape_constant {
+    float high, middle, low;
+};
+
+struct escape_params {
+    struct escape_constant centre_re, centre_im;
+    struct escape_constant step_re, step_im; /* One pixel to the right. */
+    struct escape_constant julia_re, julia_im;
+    struct escape_constant radius_squared;
+    float half_width, half_height;
+    k_uint julia, shortcuts;
+    int limit;
+    k_uint extra_steps; /* Taken beyond the radius, before the norm and the slope. */
+    k_uint seed, first_sample, total_samples;
+    k_uint pixel_count, job_count;
+    k_uint job_run; /* The jobs that an item with several lanes reserves at once. */
+    k_uint resume;  /* The workers hold the state that an earlier launch left. */
+    int budget;     /* An item stops after about this many iterations' time. */
+};
+K_ASSERT_SIZE(escape_params, 140);
+
+/* Zero at the start of a batch; they only grow. */
+struct escape_counters {
+    k_uint listed_pixels;
+    k_uint taken_jobs;
+    k_uint suspensions; /* Items that ran out of budget. */
+};
+K_ASSERT_SIZE(escape_counters, 12);
+
+struct __attribute__((aligned(16))) escape_result {
+    int count;                /* The index of the first iterate beyond the radius; -1 for none. */
+    float norm;               /* |z|^2 at the end. */
+    float slope_re, slope_im; /* dz / z for one pixel to the right, if the kernel follows the derivative. */
+};
+K_ASSERT_SIZE(escape_result, 16);
+
+/* Room for an item's state between launches, in any number type. */
+#define ESCAPE_WORKER_BYTES(lanes) ((lanes) == 1 ? 128 : (lanes)*512)
+
+/* A palette has one more entry than this, which repeats the first. */
+#define PALETTE_SIZE 1024
+
+K_FN k_uint pixel_column(k_uint pixel)
+{
+    return pixel & 0xffffu;
+}
+
+K_FN k_uint pixel_row(k_uint pixel)
+{
+    return pixel >> 16;
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* The smooth count and the distance estimate of an orbit that left. */
+#ifndef KERNEL_ESCAPE_MEASURE_H
+#define KERNEL_ESCAPE_MEASURE_H
+
+#include "kernel/escape/layout.h"
+
+#define HALF_LN_2 0.34657359f
+
+/* For positive x, to about 2e-7. Unlike the library's, this vectorises, and is finite for infinity and NaN. */
+K_FN float quick_log2(float x)
+{
+    /* x is 2^exponent times a mantissa within a factor of sqrt 2 of 1, whose logarithm is a short series of artanh. */
+    const k_uint bits = k_float_bits(x) & 0x7fffffffu, shifted = bits + (0x3f800000u - 0x3f3504f3u);
+    const float mantissa = k_bits_float(bits - (shifted & 0xff800000u) + 0x3f800000u);
+    const float s = (mantissa - 1) * k_fast_inverse(mantissa + 1), square = s * s;
+    const float series = k_mad(k_mad(k_mad(square, 1.0f / 7, 0.2f), square, 1.0f / 3), square, 1.0f);
+    return k_mad(s * series, 1 / HALF_LN_2, (float)((int)(shifted >> 23) - 127));
+}
+
+/* What the smooth count adds to the count: 1 for an orbit that lands on the radius, down to 0 for its square. `bias` is
+ * 1 + log2(log2(radius^2)), plus the extra steps. */
+K_FN float smooth_fraction(struct escape_result result, float bias)
+{
+    return bias - quick_log2(quick_log2(result.norm));
+}
+
+/* 1 / |slope|; 0 if the derivative has overflowed. */
+K_FN float inverse_slope(struct escape_result result)
+{
+    const float squared = k_mad(result.slope_re, result.slope_re, k_mad(result.slope_im, result.slope_im, 1e-30f));
+    return k_max(k_fast_rsqrt(squared), 0.0f);
+}
+
+/* |z| ln|z| / |dz|, in pixels. Near the set, the true distance is within a factor of two of this. */
+K_FN float distance_estimate(struct escape_result result)
+{
+    return HALF_LN_2 * quick_log2(result.norm) * inverse_slope(result);
+}
+
+#endif

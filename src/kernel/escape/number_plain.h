@@ -1,0 +1,33 @@
+/* The numbers that orbits are made of, as the hardware's floats or doubles. number_pair.h has the same interface. */
+#ifndef KERNEL_ESCAPE_NUMBER_PLAIN_H
+#define KERNEL_ESCAPE_NUMBER_PLAIN_H
+
+#include "kernel/compat/lanes.h"
+#include "kernel/escape/layout.h"
+
+/* Steps between two tests for escape: a power of two. */
+#ifndef ESCAPE_STRIDE
+#define ESCAPE_STRIDE (K_WARP > 1 && !K_REAL_IS_DOUBLE ? 64 : 32)
+#endif
+
+/* Vectors that an item iterates side by side, to cover the latency of its arithmetic. */
+#ifndef ESCAPE_VECTORS
+#define ESCAPE_VECTORS (K_LANES == 1 ? 1 : K_LANES == 16 ? 6 : 5)
+#endif
+
+typedef k_real number;
+
+#define number_of_real(real) (real)
+#define number_rounded(a) (a)
+#define number_negated(a) (-(a))
+#define number_scaled(a, power_of_two) ((a) * (k_scalar)(power_of_two))
+#define number_mad k_real_mad
+#define number_equal(a, b) ((a) == (b))
+#define number_select k_select
+
+K_FN number number_of_constant(struct escape_constant value)
+{
+    return k_real_of((k_scalar)value.high + (k_scalar)value.middle + (k_scalar)value.low);
+}
+
+#endif

@@ -1,0 +1,245 @@
+/* The escape-time kernels of one number type. Include a number_*.h first, and name them with ESCAPE_KERNEL and
+ * ESCAPE_SLOPE_KERNEL.
+ *
+ * A launch has only as many items as fill the device. Each takes jobs from a common counter until there are none, or
+ * until its budget is spent; the next launch then resumes from the state that it saved. The lanes of one item on a CPU,
+ * or of one warp on a GPU, are a team: they iterate until enough of them have stopped, and those take new jobs. No
+ * result depends on the company that a job had. */
+#ifndef KERNEL_ESCAPE_WORKER_H
+#define KERNEL_ESCAPE_WORKER_H
+
+#include "kernel/escape/orbit.h"
+#include "kernel/sampling.h"
+
+#define TEAM_LANES (K_WARP * ESCAPE_VECTORS * K_REAL_LANES)
+
+/* A team changes jobs when at most this many eighths of it are running: a change costs the same for one lane as for
+ * all. */
+#ifndef ESCAPE_RUNNING_EIGHTHS
+#define ESCAPE_RUNNING_EIGHTHS 4
+#endif
+
+/* What a change of jobs takes from the budget. */
+#define CHANGE_COST (3 * ESCAPE_STRIDE)
+#define NO_JOB (-1)
+
+struct worker {
+    struct iterate at[ESCAPE_VECTORS]; /* Stays at the start of the stride in which the orbit leaves. */
+    struct complex_number c[ESCAPE_VECTORS];
+    struct complex_number earlier[ESCAPE_VECTORS]; /* The iterate whose index was last a power of two. */
+    k_word index[ESCAPE_VECTORS];                  /* Of `at`; the limit, once the orbit is known never to leave. */
+    k_word running[ESCAPE_VECTORS];
+    k_word job[ESCAPE_VECTORS];
+    k_uint next_job, end_job; /* Reserved. */
+};
+typedef char assert_worker_fits[sizeof(struct worker) <= ESCAPE_WORKER_BYTES(K_LANES) ? 1 : -1];
+
+K_FN k_uint team_count(const k_word *masks)
+{
+    k_uint count = 0;
+    FOR_EACH_VECTOR (v)
+        count += k_warp_count(masks[v]);
+    return count;
+}
+
+/* Returns what is left of the budget. */
+K_FN int run_strides(const struct escape_params *p, const struct orbit_rule *rule, struct worker *w, k_uint until,
+                     int budget)
+{
+    const k_word limit = k_word_of(p->limit);
+    for (; budget > 0 && team_count(w->running) > until; budget -= ESCAPE_STRIDE) {
+        advance_inside(rule, w->at, w->index, w->running, w->c, ESCAPE_STRIDE);
+        /* An iterate that comes again, bit for bit, comes for ever (Brent, "An improved Monte Carlo factorization
+         * algorithm", 1980). */
+        if (p->shortcuts)
+            FOR_EACH_VECTOR (v) {
+                const struct complex_number z = w->at[v].z;
+                const k_word again = number_equal(z.re, w->earlier[v].re) & number_equal(z.im, w->earlier[v].im);
+                w->earlier[v] = complex_select((w->index[v] & (w->index[v] - 1)) == 0, z, w->earlier[v]);
+                w->index[v] = k_select_word(w->running[v] & again, limit, w->index[v]);
+            }
+        FOR_EACH_VECTOR (v)
+            w->running[v] &= w->index[v] < limit;
+    }
+    return budget;
+}
+
+K_FN void write_results(const struct orbit_rule *rule, k_word lanes, k_word job, k_word count, struct iterate at,
+                        K_GLOBAL struct escape_result *K_RESTRICT results)
+{
+    const k_real norm = complex_norm(at.z);
+    k_real slope_re = k_real_of(0), slope_im = slope_re;
+    if (rule->slope) {
+        const k_real inverse = k_real_of(1) / norm;
+        const k_real re = number_rounded(at.z.re) * inverse, im = number_rounded(at.z.im) * inverse;
+        slope_re = k_real_mad(at.dz_re, re, at.dz_im * im);
+        slope_im = k_real_mad(at.dz_im, re, -at.dz_re * im);
+    }
+    for (k_uint left = k_lane_bits(lanes); left; left &= left - 1) {
+        const struct escape_result result = {
+            (int)K_LANE(count, k_lowest_bit(left)), (float)K_LANE(norm, k_lowest_bit(left)),
+            (float)K_LANE(slope_re, k_lowest_bit(left)), (float)K_LANE(slope_im, k_lowest_bit(left))};
+        results[K_LANE(job, k_lowest_bit(left))] = result;
+    }
+}
+
+/* Writes the results of the lanes that have stopped, which are then free. */
+K_FN void finish_jobs(const struct escape_params *p, const struct orbit_rule *rule, struct worker *w,
+                      K_GLOBAL struct escape_result *K_RESTRICT results)
+{
+    const k_word limit = k_word_of(p->limit);
+    struct iterate at[ESCAPE_VECTORS];
+    k_word index[ESCAPE_VECTORS], stopped[ESCAPE_VECTORS], leaving[ESCAPE_VECTORS];
+    FOR_EACH_VECTOR (v) {
+        at[v] = w->at[v];
+        index[v] = w->index[v];
+        stopped[v] = (w->job[v] != NO_JOB) & ~w->running[v];
+        leaving[v] = stopped[v] & (index[v] < limit);
+    }
+    if (team_count(leaving) > 0) {
+        advance_to_exit(rule, at, index, w->c);
+        K_NO_UNROLL
+        for (k_uint i = 0; i < p->extra_steps; i++)
+            advance(rule, at, w->c, 1);
+    }
+    FOR_EACH_VECTOR (v) {
+        const k_word count = k_select_word(leaving[v] & (index[v] <= limit), index[v], k_word_of(-1));
+        write_results(rule, stopped[v], w->job[v], count, at[v], results);
+        w->job[v] = k_select_word(stopped[v], k_word_of(NO_JOB), w->job[v]);
+    }
+}
+
+/* Returns false if there is no job left to reserve. GPUs merge a warp's additions of 1 into a single one. */
+K_FN bool reserve_jobs(const struct escape_params *p, struct worker *w, K_GLOBAL struct escape_counters *counters)
+{
+    if (w->next_job == w->end_job && w->end_job < p->job_count) {
+        const k_uint run = K_LANES == 1 ? 1 : p->job_run;
+        w->next_job = k_min_uint(k_atomic_add(&counters->taken_jobs, run), p->job_count);
+        w->end_job = k_min_uint(w->next_job + run, p->job_count);
+    }
+    return w->next_job < w->end_job;
+}
+
+/* In pixels from the picture's centre. */
+K_FN void place_samples(const struct escape_params *p, k_uint total_samples, const k_uint *pixel, const k_uint *sample,
+                        float *right, float *down)
+{
+    K_NO_UNROLL
+    for (int lane = 0; lane < K_REAL_LANES; lane++) {
+        const k_uint column = pixel_column(pixel[lane]), row = pixel_row(pixel[lane]);
+        const struct sample2 offset = sample_pixel(pixel_key(p->seed, column, row), sample[lane], total_samples);
+        right[lane] = (float)(int)column - p->half_width + offset.u;
+        down[lane] = (float)(int)row - p->half_height + offset.v;
+    }
+}
+
+/* The points of the plane at which the lanes' samples lie. */
+K_FN struct complex_number sample_points(const struct escape_params *p, const k_uint *pixel, const k_uint *sample)
+{
+    float right[K_REAL_LANES], down[K_REAL_LANES];
+    /* With the test outside it, the loop vectorises. */
+    if (p->total_samples == 1)
+        place_samples(p, 1, pixel, sample, right, down);
+    else
+        place_samples(p, p->total_samples, pixel, sample, right, down);
+    const number x = number_of_real(k_real_of_floats(right)), y = number_of_real(k_real_of_floats(down));
+    const number step_re = number_of_constant(p->step_re), step_im = number_of_constant(p->step_im);
+    const struct complex_number point = {
+        number_mad(x, step_re, number_mad(y, step_im, number_of_constant(p->centre_re))),
+        number_mad(x, step_im, number_mad(number_negated(y), step_re, number_of_constant(p->centre_im)))};
+    return point;
+}
+
+K_FN void start_orbits(const struct escape_params *p, const struct orbit_rule *rule, struct worker *w, int v,
+                       k_word lanes, struct complex_number point)
+{
+    const k_real zero = k_real_of(0);
+    struct iterate start = {{number_of_real(zero), number_of_real(zero)}, zero, zero};
+    struct complex_number c = point;
+    k_word index = k_word_of(0);
+    if (p->julia) {
+        start.z = point;
+        start.dz_re = number_rounded(number_of_constant(p->step_re));
+        start.dz_im = number_rounded(number_of_constant(p->step_im));
+        c.re = number_of_constant(p->julia_re);
+        c.im = number_of_constant(p->julia_im);
+    } else if (p->shortcuts) {
+        index = k_select_word(is_in_largest_components(c), k_word_of(p->limit), index);
+    }
+    iterate_set(rule, lanes, &w->at[v], start);
+    w->c[v] = complex_select(lanes, c, w->c[v]);
+    w->earlier[v] = complex_select(lanes, start.z, w->earlier[v]);
+    w->index[v] = k_select_word(lanes, index, w->index[v]);
+    w->running[v] |= lanes & (index == 0);
+}
+
+/* Gives jobs to the free lanes, and returns how many of the team then have one. */
+K_FN k_uint start_jobs(const struct escape_params *p, const struct orbit_rule *rule, struct worker *w,
+                       K_GLOBAL const k_uint *K_RESTRICT pixels, K_GLOBAL struct escape_counters *counters)
+{
+    k_uint busy = 0;
+    K_UNROLL_ON_GPU
+    for (int v = 0; v < ESCAPE_VECTORS; v++) {
+        const k_word was_free = w->job[v] == NO_JOB;
+        k_uint pixel[K_REAL_LANES] = {0}, sample[K_REAL_LANES] = {0};
+        for (k_uint left = k_lane_bits(was_free); left && reserve_jobs(p, w, counters); left &= left - 1) {
+            const k_uint lane = K_REAL_LANES == 1 ? 0 : k_lowest_bit(left), job = w->next_job++;
+            const k_uint pass = job < p->pixel_count ? 0 : job / p->pixel_count;
+            K_LANE(w->job[v], lane) = (int)job;
+            pixel[lane] = pixels[job - pass * p->pixel_count];
+            sample[lane] = p->first_sample + pass;
+        }
+        const k_word has_job = w->job[v] != NO_JOB;
+        if (k_lane_bits(was_free & has_job))
+            start_orbits(p, rule, w, v, was_free & has_job, sample_points(p, pixel, sample));
+        busy += k_warp_count(has_job);
+    }
+    return busy;
+}
+
+K_FN struct orbit_rule rule_of(const struct escape_params *p, bool slope)
+{
+    /* A Julia set's c is the same everywhere. A trace of change keeps a dwindling derivative out of the denormal
+     * numbers, on which CPUs are slow. */
+    const k_real trace = k_real_of(0x1p-100f);
+    const struct orbit_rule rule = {number_rounded(number_of_constant(p->radius_squared)),
+                                    p->julia ? trace : number_rounded(number_of_constant(p->step_re)),
+                                    p->julia ? trace : number_rounded(number_of_constant(p->step_im)), slope};
+    return rule;
+}
+
+K_FN void work(const struct escape_params *p, bool slope, K_GLOBAL const k_uint *K_RESTRICT pixels,
+               K_GLOBAL struct escape_counters *counters, K_GLOBAL struct worker *K_RESTRICT saved,
+               K_GLOBAL struct escape_result *K_RESTRICT results)
+{
+    const struct orbit_rule rule = rule_of(p, slope);
+    struct worker w = {0};
+    FOR_EACH_VECTOR (v)
+        w.job[v] = k_word_of(NO_JOB);
+    if (p->resume)
+        w = *saved;
+    for (int budget = p->budget;; budget -= CHANGE_COST) {
+        finish_jobs(p, &rule, &w, results);
+        const k_uint busy = start_jobs(p, &rule, &w, pixels, counters);
+        if (busy == 0)
+            break;
+        if (budget <= 0) {
+            k_atomic_add(&counters->suspensions, 1u);
+            break;
+        }
+        budget = run_strides(p, &rule, &w, busy == TEAM_LANES ? TEAM_LANES * ESCAPE_RUNNING_EIGHTHS / 8 : 0, budget);
+    }
+    *saved = w;
+}
+
+#define DEFINE_ESCAPE_KERNEL(name, slope)                                                                 \
+    K_FN void name(const struct escape_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT pixels,  \
+                   K_GLOBAL struct escape_counters *counters, K_GLOBAL struct worker *K_RESTRICT workers, \
+                   K_GLOBAL struct escape_result *K_RESTRICT results)                                     \
+    {                                                                                                     \
+        work(p, slope, pixels, counters, &workers[item], results);                                        \
+    }
+DEFINE_ESCAPE_KERNEL(ESCAPE_KERNEL, false)
+DEFINE_ESCAPE_KERNEL(ESCAPE_SLOPE_KERNEL, true)
+
+#endif

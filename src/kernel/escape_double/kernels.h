@@ -1,0 +1,14 @@
+#ifndef KERNEL_ESCAPE_DOUBLE_KERNELS_H
+#define KERNEL_ESCAPE_DOUBLE_KERNELS_H
+
+#include "kernel/compat.h"
+
+/* Where there are no doubles the module still compiles, and is never launched. */
+#define K_REAL_IS_DOUBLE K_HAS_DOUBLE
+#define ESCAPE_KERNEL escape_double
+#define ESCAPE_SLOPE_KERNEL escape_double_slope
+
+#include "kernel/escape/number_plain.h"
+#include "kernel/escape/worker.h"
+
+#endif

@@ -1,0 +1,10 @@
+#ifndef KERNEL_ESCAPE_PAIR_KERNELS_H
+#define KERNEL_ESCAPE_PAIR_KERNELS_H
+
+#define ESCAPE_KERNEL escape_pair
+#define ESCAPE_SLOPE_KERNEL escape_pair_slope
+
+#include "kernel/escape/number_pair.h"
+#include "kernel/escape/worker.h"
+
+#endif

@@ -1,0 +1,8 @@
+#ifndef KERNEL_ESCAPE_PAIR_LIST_H
+#define KERNEL_ESCAPE_PAIR_LIST_H
+
+#define escape_pair_KERNELS(K_ENTRY)            \
+    K_ENTRY(escape_pair, escape_params, 4, 128) \
+    K_ENTRY(escape_pair_slope, escape_params, 4, 128)
+
+#endif
