@@ -1,0 +1,7 @@
+/* The library's JSON answers, laid out for people on standard output. */
+#pragma once
+
+#include <jansson.h>
+
+void answers_print_info(const json_t *info);
+void answers_print_devices(const json_t *devices);

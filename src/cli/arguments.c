@@ -1,0 +1,120 @@
+#include "cli/arguments.h"
+
+#include "cli/console.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What getopt_long() returns, besides the letters. */
+enum { OPERAND = 1, FLAG_JSON = 256, FLAG_SETTING };
+
+static const struct option own_options[] = {
+    {"help", no_argument, NULL, 'h'}, {"quiet", no_argument, NULL, 'q'}, {"json", no_argument, NULL, FLAG_JSON}, {0}};
+
+/* NULL without memory. */
+static struct option *list_options(void)
+{
+    size_t count = 0;
+    while (orbray_setting_at(count))
+        count++;
+    struct option *options = malloc(count * sizeof *options + sizeof own_options);
+    if (!options)
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        const orbray_setting *setting = orbray_setting_at(i);
+        options[i] =
+            (struct option){setting->name, setting->placeholder ? required_argument : no_argument, NULL, FLAG_SETTING};
+    }
+    memcpy(options + count, own_options, sizeof own_options);
+    return options;
+}
+
+static int take_operand(const struct command *command, const char *word, struct arguments *out)
+{
+    if (!command->operand)
+        return console_usage_error("%s takes no file, but was given '%s'", command->name, word);
+    if (out->input)
+        return console_usage_error("%s takes one file, but was given '%s' and '%s'; -o names the picture",
+                                   command->name, out->input, word);
+    out->input = word;
+    return EXIT_SUCCESS;
+}
+
+static int take_setting(const struct command *command, const char *name, const char *value, struct arguments *out)
+{
+    if (!command->use)
+        return console_usage_error("--%s is not an option of %s", name, command->name);
+    out->names_output = out->names_output || strcmp(name, "output") == 0;
+    return console_report(orbray_settings_set(out->settings, name, value));
+}
+
+/* `word` is no option, or a switch with a value. For the first, the library suggests what was meant. */
+static int refuse_option(const struct command *command, const struct option *options, const char *word,
+                         struct arguments *out)
+{
+    if (word[1] != '-')
+        return console_usage_error("unknown option %s: `orbray %s --help` lists them", word, command->name);
+    char name[128];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word + 2, "="), word + 2);
+    for (; options->name; options++)
+        if (strcmp(name, options->name) == 0)
+            return console_usage_error("--%s takes no value", name);
+    return take_setting(command, name, "", out);
+}
+
+/* getopt_long() accepts abbreviations, which would break when a later version adds a flag. */
+static bool is_abbreviated(const char *word, const struct option *option)
+{
+    return strcspn(word + 2, "=") != strlen(option->name);
+}
+
+static int take_options(const struct command *command, int argc, char **argv, const struct option *options,
+                        struct arguments *out)
+{
+    int status = EXIT_SUCCESS;
+    while (status == EXIT_SUCCESS && optind < argc) {
+        const char *word = argv[optind];
+        int index = -1;
+        const int found = getopt_long(argc, argv, "-:o:hq", options, &index);
+        if (found == -1)
+            break;
+        if (found == OPERAND)
+            status = take_operand(command, word, out);
+        else if (found == ':')
+            status = console_usage_error("%s needs a value", word);
+        else if (found == '?' || (index >= 0 && is_abbreviated(word, &options[index])))
+            status = refuse_option(command, options, word, out);
+        else if (found == 'o' || found == FLAG_SETTING)
+            status =
+                take_setting(command, found == 'o' ? "output" : options[index].name, optarg ? optarg : "true", out);
+        out->help |= found == 'h';
+        out->quiet |= found == 'q';
+        out->json |= found == FLAG_JSON;
+    }
+    for (; status == EXIT_SUCCESS && optind < argc; optind++)
+        status = take_operand(command, argv[optind], out);
+    return status;
+}
+
+int arguments_parse(const struct command *command, int argc, char **argv, struct arguments *out)
+{
+    *out = (struct arguments){0};
+    int status = console_report(orbray_settings_create(&out->settings));
+    if (status != EXIT_SUCCESS)
+        return status;
+    struct option *options = list_options();
+    if (!options)
+        return console_failure("not enough memory");
+    status = take_options(command, argc, argv, options, out);
+    free(options);
+    if (status != EXIT_SUCCESS || out->help)
+        return status;
+    if (out->json && !command->describes)
+        return console_usage_error("--json is not an option of %s: --stats writes JSON", command->name);
+    if (command->operand && !out->input)
+        return console_usage_error("%s needs a particle file: orbray %s %s", command->name, command->name,
+                                   command->operand);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <orbray/orbray.h>
+#include <stdbool.h>
+
+struct arguments {
+    orbray_settings *settings; /* The caller destroys it, even after a failure. */
+    const char *input;
+    bool json, quiet, help, names_output;
+};
+
+struct command {
+    const char *name;
+    const char *operand; /* What it calls its input; NULL if it takes none. */
+    const char *summary;
+    unsigned use;   /* The ORBRAY_FOR_* bit of its settings; 0 if it has none. */
+    bool describes; /* It prints an answer and takes --json, instead of drawing and taking --quiet. */
+    int (*run)(const struct arguments *arguments);
+};
+
+/* `argv[0]` is the command's name. Returns an exit status, having printed what is wrong. */
+int arguments_parse(const struct command *command, int argc, char **argv, struct arguments *out);

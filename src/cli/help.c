@@ -1,0 +1,64 @@
+#include "cli/help.h"
+
+#include <string.h>
+
+#define INDENT 28
+#define WIDTH 100
+
+void help_overview(FILE *stream, const struct command *commands, size_t count)
+{
+    fputs("orbray draws particles as ray-traced spheres, and Mandelbrot and Julia sets.\n\nUsage:\n", stream);
+    for (const struct command *command = commands; command < commands + count; command++)
+        fprintf(stream, "  orbray %-8s%-7s %s\n", command->name, command->operand ? command->operand : "",
+                command->summary);
+    fputs("  orbray bench           Time the standard workloads.\n"
+          "  orbray --version\n\n"
+          "Examples:\n"
+          "  orbray render glass.dump.gz -o glass.png\n"
+          "  orbray fractal --center -0.7436,0.1318 --zoom 500 -o seahorse.png\n\n"
+          "`orbray COMMAND --help` lists a command's options.\n",
+          stream);
+}
+
+/* Continues a line that has reached `column`, or starts the next if that is past the indent. */
+static void print_wrapped(int column, const char *text)
+{
+    for (bool first = true; *text; first = false) {
+        const int length = (int)strcspn(text, " ");
+        if (first ? column >= INDENT : column + 1 + length > WIDTH) {
+            putchar('\n');
+            column = 0;
+        }
+        column += printf("%*s%.*s", column < INDENT ? INDENT - column : 1, "", length, text);
+        text += length;
+        text += strspn(text, " ");
+    }
+    putchar('\n');
+}
+
+static void print_setting(const orbray_setting *setting)
+{
+    const int column = printf("  %s--%s", strcmp(setting->name, "output") == 0 ? "-o, " : "", setting->name);
+    if (!setting->placeholder) {
+        print_wrapped(column, setting->help);
+        return;
+    }
+    print_wrapped(column + printf(" %s", setting->placeholder), setting->help);
+    char values[512];
+    snprintf(values, sizeof values, "Takes %s. Default: %s.", setting->accepts, setting->by_default);
+    print_wrapped(0, values);
+}
+
+void help_command(const struct command *command)
+{
+    printf("Usage: orbray %s %s%s[OPTIONS]\n\n%s\n\nOptions:\n", command->name,
+           command->operand ? command->operand : "", command->operand ? " " : "", command->summary);
+    for (size_t i = 0; orbray_setting_at(i); i++)
+        if (orbray_setting_at(i)->uses & command->use)
+            print_setting(orbray_setting_at(i));
+    if (command->describes)
+        print_wrapped(printf("  --json"), "Print the answer as JSON.");
+    else
+        print_wrapped(printf("  -q, --quiet"), "Print only warnings and errors.");
+    print_wrapped(printf("  -h, --help"), "Print this page.");
+}
