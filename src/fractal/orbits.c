@@ -34,8 +34,10 @@ static const enum kernel kernels[][2] = {
 
 static struct escape_constant split(double value)
 {
-    const float high = (float)value, middle = (float)(value - high);
-    return (struct escape_constant){high, middle, (float)(value - high - middle)};
+    struct escape_constant constant = {.high = (float)value};
+    constant.low = (float)(value - constant.high);
+    memcpy(&constant.double_bits, &value, sizeof value);
+    return constant;
 }
 
 static uint32_t most_workers(const struct device_traits *traits)

@@ -7,9 +7,10 @@
 
 #include "kernel/compat.h"
 
-/* The sum of three floats holds a double exactly, and a device without doubles can still read it. */
+/* A number in the form of each number type, which a device without doubles can still be given. */
 struct escape_constant {
-    float high, middle, low;
+    k_ulong double_bits;
+    float high, low;
 };
 
 struct escape_params {
@@ -27,7 +28,7 @@ struct escape_params {
     k_uint resume;  /* The workers hold the state that an earlier launch left. */
     int budget;     /* An item stops after about this many iterations' time. */
 };
-K_ASSERT_SIZE(escape_params, 140);
+K_ASSERT_SIZE(escape_params, 168);
 
 /* Zero at the start of a batch; they only grow. */
 struct escape_counters {

@@ -20,7 +20,7 @@ K_FN number number_of_parts(k_real high, k_real low)
 }
 
 #define number_of_real(real) number_of_parts(real, k_real_of(0))
-#define number_of_constant(value) number_of_parts(k_real_of((value).high), k_real_of((value).middle))
+#define number_of_constant(value) number_of_parts(k_real_of((value).high), k_real_of((value).low))
 #define number_rounded(a) ((a).high)
 
 K_FN number number_negated(number a)

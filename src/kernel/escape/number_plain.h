@@ -27,7 +27,15 @@ typedef k_real number;
 
 K_FN number number_of_constant(struct escape_constant value)
 {
-    return k_real_of((k_scalar)value.high + (k_scalar)value.middle + (k_scalar)value.low);
+#if K_REAL_IS_DOUBLE
+    const union {
+        k_ulong bits;
+        double real;
+    } same = {value.double_bits};
+    return k_real_of(same.real);
+#else
+    return k_real_of(value.high);
+#endif
 }
 
 #endif

@@ -71,7 +71,7 @@ K_FN struct complex_number step_twice(struct complex_number z, struct complex_nu
 {
     const number re = number_mad(z.re, z.re, number_mad(number_negated(z.im), z.im, c.re));
     const number half_im = number_mad(z.re, z.im, half_c_im), twice_im = number_scaled(half_im, 4);
-    z.re = number_mad(re, re, number_mad(number_negated(twice_im), half_im, c.re));
+    z.re = number_mad(re, re, number_mad(number_negated(half_im), twice_im, c.re));
     z.im = number_mad(re, twice_im, c.im);
     return z;
 }
