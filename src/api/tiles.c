@@ -36,35 +36,28 @@ static struct film_control next_tile(struct tiles *tiles, double work)
     return (struct film_control){.proceed = proceed, .context = tiles};
 }
 
-/* Adds the time since `*since_ms` to a stage, and restarts it. */
-static void charge(double *stage_ms, double *since_ms)
-{
-    const double now = clock_ms();
-    *stage_ms += now - *since_ms;
-    *since_ms = now;
-}
-
 /* Cancelling is no failure here: the tile is developed as it stands. */
 static orbray_status render_tile(struct tiles *tiles, uint32_t tile)
 {
     struct job *job = tiles->job;
     const struct film_rows rows = film_tile(tiles->film, tile);
     struct film_control control = next_tile(tiles, (double)rows.count * tiles->source->samples);
+    const double start_ms = clock_ms();
     if (job->settings->time_limit > 0) {
-        const double left_ms = job->settings->time_limit * 1e3 - job->times.render_ms;
-        control.deadline_ms = clock_ms() + left_ms * rows.count / (tiles->source->height - rows.first);
+        const double left_ms = job->settings->time_limit * 1e3 - (start_ms - tiles->start_ms);
+        control.deadline_ms = start_ms + left_ms * rows.count / (tiles->source->height - rows.first);
     }
     const orbray_status status = film_accumulate(tiles->film, tile, &control);
     if (status != ORBRAY_CANCELLED)
         TRY(status);
+    job->times.render_ms += clock_ms() - start_ms;
     job->samples = MIN(job->samples, film_samples_done(tiles->film));
-    return film_develop(tiles->film, tiles->values);
+    return ORBRAY_OK;
 }
 
 static orbray_status write_picture(struct tiles *tiles, struct image *image)
 {
     struct job *job = tiles->job;
-    double since_ms = clock_ms();
     bool blank = false;
     job->samples = tiles->source->samples;
     for (uint32_t tile = 0; tile < film_tile_count(tiles->film); tile++) {
@@ -72,15 +65,14 @@ static orbray_status write_picture(struct tiles *tiles, struct image *image)
         if (!blank) {
             blank = tiles->cancelled;
             TRY(render_tile(tiles, tile));
+            TRY(film_develop(tiles->film, tiles->values));
         }
-        charge(&job->times.render_ms, &since_ms);
         /* The file is made as late as it can be, so that a killed job seldom leaves one behind. */
         if (tile == 0) {
             TRY(output_open(image->output));
             TRY(job->outputs.format->begin(image));
         }
         TRY(job->outputs.format->write_rows(image, tiles->values, film_tile(tiles->film, tile).count));
-        charge(&job->times.write_ms, &since_ms);
     }
     TRY(output_close(image->output));
     return tiles->cancelled ? ORBRAY_CANCELLED : ORBRAY_OK;
@@ -91,14 +83,11 @@ static orbray_status write_raw(struct tiles *tiles, uint32_t channel, struct out
     const struct film_source *source = tiles->source;
     TRY(output_open(output));
     TRY(npy_write_header(output, &source->channels[channel], source->width, source->height));
-    double since_ms = clock_ms();
     for (uint32_t tile = 0; tile < film_tile_count(tiles->film); tile++) {
         const uint32_t rows = film_tile(tiles->film, tile).count;
         const struct film_control control = next_tile(tiles, rows);
         TRY(film_read_channel(tiles->film, channel, tile, &control, tiles->values));
-        charge(&tiles->job->times.render_ms, &since_ms);
         TRY(output_write(output, tiles->values, film_channel_size(&source->channels[channel]) * source->width * rows));
-        charge(&tiles->job->times.write_ms, &since_ms);
     }
     return output_close(output);
 }
@@ -155,5 +144,6 @@ orbray_status tiles_write(struct job *job, const struct film_source *source)
         status = write_files(&tiles, &options);
     memory_release(tiles.values, size);
     film_destroy(tiles.film);
+    job->times.write_ms = clock_ms() - tiles.start_ms - job->times.render_ms;
     return status;
 }

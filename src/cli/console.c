@@ -64,10 +64,10 @@ void console_progress(double done)
         bar.drawn_ms = now;
     if (done >= 0 && bar.rendering_since_ms == 0)
         bar.rendering_since_ms = now;
-    if (done == 0 || now < bar.drawn_ms + REDRAW_MS || !isatty(STDERR_FILENO))
+    if (now < bar.drawn_ms + REDRAW_MS || !isatty(STDERR_FILENO))
         return;
-    if (done < 0)
-        fputs("\rreading", stderr);
+    if (done <= 0)
+        fputs(done < 0 ? "\rreading" : "\rrendering", stderr);
     else
         draw_bar(done, (now - bar.rendering_since_ms) * 1e-3 * (1 - done) / done);
     fputs("\x1b[K", stderr);

@@ -3,6 +3,7 @@
 #include "base/util.h"
 
 #define TARGET_MS 45.0
+#define FIRST_FILLS 8.0
 #define MAX_GROWTH 8.0
 /* A batch may be this much larger if that finishes the job: a small remainder would leave a GPU idle. */
 #define STRETCH 1.8
@@ -10,9 +11,9 @@
 struct pace pace_start(const struct device_traits *traits, const struct film_source *source)
 {
     /* Less work than fills the device ends no sooner. */
-    const double least =
-        fmin(fmax((double)traits->concurrent_items * traits->lanes, source->batch_least), source->batch_limit);
-    return (struct pace){.work = least, .least = least, .most = source->batch_limit};
+    const double fill = (double)traits->concurrent_items * traits->lanes, most = source->batch_limit;
+    const double least = fmin(fmax(fill, source->batch_least), most);
+    return (struct pace){.work = fmin(fmax(fill * FIRST_FILLS, least), most), .least = least, .most = most};
 }
 
 void pace_update(struct pace *pace, double work, double milliseconds)
