@@ -21,6 +21,13 @@
 
 #define K_PI 3.14159265358979f
 
+/* For a short loop whose iterations are independent: a CPU's compiler vectorises it only if it is left rolled. */
+#if K_CPU
+#define K_VECTORISE K_NO_UNROLL
+#else
+#define K_VECTORISE K_UNROLL
+#endif
+
 /* One aligned load or store on every target. */
 struct __attribute__((aligned(16))) k_float4 {
     float x, y, z, w;

@@ -29,13 +29,24 @@ K_FN k_uint pixel_key(k_uint seed, k_uint column, k_uint row)
 }
 
 /* Flips each bit according to the key and the bits below it, then makes the lowest bit the most significant. */
-K_FN float scrambled_fraction(k_uint bits, k_uint key)
+K_FN k_uint scramble(k_uint bits, k_uint key)
 {
     bits += key;
     bits ^= bits * 0x6c50b47cu;
     bits *= key >> 15 | 1u;
     bits ^= bits * 0xb82f1e52u;
-    return k_bits_float(k_reverse_bits(bits) >> 9 | 0x3f800000u) - 1.0f;
+    return k_reverse_bits(bits);
+}
+
+K_FN float scrambled_fraction(k_uint bits, k_uint key)
+{
+    return k_bits_float(scramble(bits, key) >> 9 | 0x3f800000u) - 1.0f;
+}
+
+/* Reorders a pixel's samples within their aligned runs, so that later dimensions are independent of the first two. */
+K_FN k_uint shuffle_samples(k_uint key, k_uint index)
+{
+    return scramble(k_reverse_bits(index), hash_uint(key));
 }
 
 K_FN struct sample2 sample_square(k_uint key, k_uint dimension, k_uint index)

@@ -93,4 +93,34 @@ K_FN k_uint k_reverse_bits(k_uint bits)
 /* Yields the old value. */
 #define k_atomic_add(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED)
 
+K_FN void k_atomic_max(k_uint *maximum, k_uint value)
+{
+    k_uint seen = __atomic_load_n(maximum, __ATOMIC_RELAXED);
+    while (seen < value &&
+           !__atomic_compare_exchange_n(maximum, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        ;
+}
+
+/* The whole part of a × b, which lies in [0, 2^23), as an integer and as a float. */
+K_FN k_uint k_whole_product(float a, float b, float *whole)
+{
+    const int index = (int)(a * b);
+    *whole = (float)index;
+    return (k_uint)index;
+}
+
+/* Of the angle 2 pi `turns`, for turns in [-0.5, 0.5], to about 1e-6. Taylor series of half the angle, doubled. */
+K_FN void k_sincos_turns(float turns, float *sine, float *cosine)
+{
+    const float x = turns * 3.14159265f;
+    const float xx = x * x;
+    const float s =
+        x * k_mad(xx, k_mad(xx, k_mad(xx, k_mad(xx, 2.70e-6f, -1.984127e-4f), 8.333333e-3f), -0.16666667f), 1.0f);
+    const float c = k_mad(
+        xx, k_mad(xx, k_mad(xx, k_mad(xx, k_mad(xx, -2.70e-7f, 2.480159e-5f), -1.388889e-3f), 4.166667e-2f), -0.5f),
+        1.0f);
+    *sine = 2.0f * s * c;
+    *cosine = k_mad(-2.0f * s, s, 1.0f);
+}
+
 #endif

@@ -45,6 +45,7 @@ typedef ulong k_ulong;
 #define k_popcount popcount
 #define k_lowest_bit(bits) (31u - clz((bits) & (0u - (bits))))
 #define k_atomic_add atomic_add
+#define k_atomic_max atomic_max
 
 #ifdef K_NVIDIA
 #define K_WARP 32
@@ -69,6 +70,18 @@ K_FN k_uint k_reverse_bits(k_uint bits)
 #define k_fast_sqrt sqrt
 #define k_fast_rsqrt rsqrt
 #define k_fast_inverse(x) (1.0f / (x))
+
+K_FN k_uint k_whole_product(float a, float b, float *whole)
+{
+    *whole = floor(a * b);
+    return (k_uint)*whole;
+}
+
+K_FN void k_sincos_turns(float turns, float *sine, float *cosine)
+{
+    *sine = sinpi(2.0f * turns);
+    *cosine = cospi(2.0f * turns);
+}
 
 K_FN k_uint k_reverse_bits(k_uint bits)
 {

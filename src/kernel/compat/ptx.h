@@ -20,4 +20,20 @@ K_FN float k_fast_inverse(float x)
     return x;
 }
 
+/* Conversions run at an eighth of the rate of arithmetic. Adding 2^23, rounded down, leaves the same in the low bits.
+ */
+K_FN k_uint k_whole_product(float a, float b, float *whole)
+{
+    __asm__("fma.rm.f32 %0, %0, %1, 0f4B000000;" : "+f"(a) : "f"(b));
+    *whole = a - 0x1p23f;
+    return k_float_bits(a) - 0x4b000000u;
+}
+
+K_FN void k_sincos_turns(float turns, float *sine, float *cosine)
+{
+    const float angle = turns * 6.28318531f;
+    __asm__("sin.approx.ftz.f32 %0, %1;" : "=f"(*sine) : "f"(angle));
+    __asm__("cos.approx.ftz.f32 %0, %1;" : "=f"(*cosine) : "f"(angle));
+}
+
 #endif

@@ -1,0 +1,84 @@
+/* Measures a set of spheres, for planning the structure and for framing the camera. */
+#ifndef KERNEL_BUILD_SURVEY_H
+#define KERNEL_BUILD_SURVEY_H
+
+#include "kernel/sampling.h"
+#include "kernel/vector.h"
+
+#define SURVEY_DIRECTIONS 6
+#define SURVEY_SAMPLES 512
+
+/* Item i visits spheres i × item_stride + k × step, for k below `visits`. */
+struct survey_params {
+    struct vec3 directions[SURVEY_DIRECTIONS];
+    struct box region;   /* Spheres centred outside are passed over. */
+    float radius_weight; /* 1 measures to the surfaces, 0 to the centres. */
+    k_uint count, item_stride, step, visits;
+};
+K_ASSERT_SIZE(survey_params, 116);
+
+/* Starts zeroed. The maxima are in the encoding of ordered_bits(). */
+struct survey_result {
+    k_uint reach[SURVEY_DIRECTIONS], radius, unused;
+    struct k_float4 samples[SURVEY_SAMPLES];
+};
+K_ASSERT_SIZE(survey_result, 32 + 16 * SURVEY_SAMPLES);
+
+/* Integers that compare as the floats do. */
+K_FN k_uint ordered_bits(float value)
+{
+    const k_uint bits = k_float_bits(value);
+    return bits >> 31 ? ~bits : bits | 0x80000000u;
+}
+
+K_FN float ordered_float(k_uint bits)
+{
+    return k_bits_float(bits >> 31 ? bits & 0x7fffffffu : ~bits);
+}
+
+K_FN void survey_reach(const struct survey_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
+                       K_GLOBAL struct survey_result *K_RESTRICT result)
+{
+    float reach[SURVEY_DIRECTIONS] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    float radius = 0.0f;
+    for (k_uint visit = 0; visit < p->visits; visit++) {
+        const struct k_float4 sphere = spheres[k_min_uint(item * p->item_stride + visit * p->step, p->count - 1)];
+        if (!box_contains(p->region, vec3_of(sphere)))
+            continue;
+        radius = k_max(radius, sphere.w);
+        K_UNROLL
+        for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+            reach[i] = k_max(k_mad(p->radius_weight, sphere.w, vec3_dot(p->directions[i], vec3_of(sphere))), reach[i]);
+    }
+    K_UNROLL
+    for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+        k_atomic_max(&result->reach[i], ordered_bits(reach[i]));
+    k_atomic_max(&result->radius, ordered_bits(radius));
+}
+
+/* One sphere from each of the equal runs that the items cut the set into; hashed, lest a crystal's period alias. */
+K_FN void survey_sample(const struct survey_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
+                        K_GLOBAL struct survey_result *K_RESTRICT result)
+{
+    const k_uint runs = k_min_uint(p->count, SURVEY_SAMPLES);
+    const k_uint first = (k_uint)((k_ulong)p->count * item / runs);
+    const k_uint end = (k_uint)((k_ulong)p->count * (item + 1) / runs);
+    result->samples[item] = spheres[first + hash_uint(item) % (end - first)];
+}
+
+struct rescale_params {
+    struct vec3 origin;
+    float scale;
+};
+K_ASSERT_SIZE(rescale_params, 16);
+
+/* Exact for the bulk of the data. Outliers that would overflow stay just as invisible at the limit. */
+K_FN void survey_rescale(const struct rescale_params *p, k_uint item, K_GLOBAL struct k_float4 *K_RESTRICT spheres)
+{
+    const struct k_float4 sphere = spheres[item];
+    const struct vec3 centre = vec3_scale(vec3_sub(vec3_of(sphere), p->origin), p->scale);
+    spheres[item] =
+        vec3_with(vec3_min(vec3_max(centre, vec3_all(-1e37f)), vec3_all(1e37f)), k_min(sphere.w * p->scale, 1e37f));
+}
+
+#endif

@@ -1,0 +1,152 @@
+/* Builds the tree: sort keys, removal of exact copies, and bounds from the leaves up. */
+#ifndef KERNEL_BUILD_TREE_H
+#define KERNEL_BUILD_TREE_H
+
+#include "kernel/build/sort.h"
+#include "kernel/structure.h"
+
+#define TREE_KEY_BITS 20
+
+/* The words of a sort key, least significant first. */
+#define TREE_WORD_RADIUS 0
+#define TREE_WORD_LOW 1
+#define TREE_WORD_HIGH 2
+#define TREE_WORDS 3
+
+struct tree_key_params {
+    struct box bulk, all; /* Of the centres: without the far outliers, and with them. */
+    float typical_radius;
+    k_uint word;
+};
+K_ASSERT_SIZE(tree_key_params, 56);
+
+/* The place along Hilbert's curve (Skilling, "Programming the Hilbert curve", 2004): from the coarsest level down, the
+ * finer bits are reflected and exchanged into the orientation of the octant, and the digits are read as a Gray code. */
+K_FN k_ulong hilbert_index(k_uint x, k_uint y, k_uint z)
+{
+    k_ulong gray = 0;
+    for (int level = TREE_KEY_BITS - 1; level >= 0; level--) {
+        const k_uint finer = (1u << level) - 1;
+        const k_uint upper_x = x >> level & 1, upper_y = y >> level & 1, upper_z = z >> level & 1;
+        gray = gray << 3 | upper_x << 2 | upper_y << 1 | upper_z;
+        x ^= finer * upper_x;
+        const k_uint swap_y = (x ^ y) & finer & (upper_y - 1);
+        x ^= swap_y | finer * upper_y;
+        y ^= swap_y;
+        const k_uint swap_z = (x ^ z) & finer & (upper_z - 1);
+        x ^= swap_z | finer * upper_z;
+        z ^= swap_z;
+    }
+    for (int shift = 1; shift < 64; shift *= 2)
+        gray ^= gray >> shift;
+    return gray;
+}
+
+/* Outliers, and each class of size, come in a run of their own, so that they do not swell the others' bounds. */
+K_FN k_ulong tree_position_key(const struct tree_key_params *p, struct k_float4 sphere)
+{
+    const bool in_bulk = box_contains(p->bulk, vec3_of(sphere));
+    const struct box box = in_bulk ? p->bulk : p->all;
+    const float steps = (float)(1 << TREE_KEY_BITS);
+    const float scale = steps / k_max(vec3_greatest(vec3_sub(box.high, box.low)), 1e-30f);
+    const struct vec3 at = vec3_min(vec3_scale(vec3_sub(vec3_of(sphere), box.low), scale), vec3_all(steps - 1.0f));
+    k_uint group = in_bulk ? 0 : 8;
+    for (float limit = p->typical_radius * 16.0f; group % 8 < 7 && sphere.w > limit; limit *= 16.0f)
+        group++;
+    return (k_ulong)group << 3 * TREE_KEY_BITS | hilbert_index((k_uint)at.x, (k_uint)at.y, (k_uint)at.z);
+}
+
+/* `places` are the prefix sums of a flag for each sphere. */
+K_FN void tree_select(const struct tree_key_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT places,
+                      K_GLOBAL struct sort_pair *K_RESTRICT pairs)
+{
+    (void)p;
+    if (places[item + 1] != places[item])
+        pairs[places[item]].value = item;
+}
+
+K_FN void tree_write_keys(const struct tree_key_params *p, k_uint item,
+                          K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
+                          K_GLOBAL struct sort_pair *K_RESTRICT pairs)
+{
+    const struct k_float4 sphere = spheres[pairs[item].value];
+    pairs[item].key = p->word == TREE_WORD_RADIUS
+                          ? k_float_bits(sphere.w)
+                          : (k_uint)(tree_position_key(p, sphere) >> (p->word == TREE_WORD_HIGH ? 32 : 0));
+}
+
+struct tree_params {
+    struct tree_shape shape;
+    k_uint first_node, node_count; /* Of the level that is being bounded, */
+    k_uint child_count;            /* and of the one below it. */
+};
+K_ASSERT_SIZE(tree_params, 24);
+
+/* No bounds can tell copies apart, and a ray would report the first of them anyway. */
+K_FN void tree_flag_originals(const struct tree_params *p, k_uint item,
+                              K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
+                              K_GLOBAL const struct sort_pair *K_RESTRICT pairs, K_GLOBAL k_uint *K_RESTRICT flags)
+{
+    (void)p;
+    const struct k_float4 a = spheres[pairs[item].value];
+    const struct k_float4 b = spheres[pairs[item ? item - 1 : 0].value];
+    flags[item] = item == 0 || a.x != b.x || a.y != b.y || a.z != b.z || a.w != b.w;
+}
+
+K_FN void tree_gather(const struct tree_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
+                      K_GLOBAL const struct sort_pair *K_RESTRICT pairs, K_GLOBAL const k_uint *K_RESTRICT places,
+                      K_GLOBAL struct k_float4 *K_RESTRICT sorted, K_GLOBAL k_uint *K_RESTRICT ids)
+{
+    if (places[item + 1] == places[item])
+        return;
+    sorted[p->shape.first_sphere + places[item]] = spheres[pairs[item].value];
+    ids[p->shape.first_sphere + places[item]] = pairs[item].value;
+}
+
+/* The box and the ball of a node's child, or of a leaf's sphere. */
+K_FN struct box tree_part(const struct tree_shape *shape, k_uint node, k_uint part,
+                          K_GLOBAL const struct k_float4 *spheres, K_GLOBAL const struct tree_node *nodes,
+                          struct k_float4 *ball)
+{
+    if (node < shape->first_leaf) {
+        const struct box box = tree_child_box(&nodes[node], part);
+        *ball = vec3_with(box_centre(box), nodes[node].radius[part]);
+        return box;
+    }
+    *ball = spheres[shape->first_sphere + (node - shape->first_leaf) * TREE_WIDTH + part];
+    const struct vec3 reach = vec3_all(k_mad(vec3_magnitude(vec3_of(*ball)) + ball->w, 0x1p-22f, ball->w));
+    const struct box box = {vec3_sub(vec3_of(*ball), reach), vec3_add(vec3_of(*ball), reach)};
+    return box;
+}
+
+/* Writes a node's bounds into its parent. The items run on to the end of the last parent. */
+K_FN void tree_bound(const struct tree_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
+                     K_GLOBAL struct tree_node *nodes)
+{
+    const k_uint node = p->first_node + item;
+    const k_uint parts = item < p->node_count ? k_min_uint(p->child_count - item * TREE_WIDTH, TREE_WIDTH) : 0;
+    struct box box = {vec3_all(INFINITY), vec3_all(-INFINITY)};
+    struct k_float4 ball;
+    for (k_uint part = 0; part < parts; part++) {
+        const struct box bounds = tree_part(&p->shape, node, part, spheres, nodes, &ball);
+        box.low = vec3_min(box.low, bounds.low);
+        box.high = vec3_max(box.high, bounds.high);
+    }
+    float radius = -1.0f;
+    for (k_uint part = 0; part < parts; part++) {
+        tree_part(&p->shape, node, part, spheres, nodes, &ball);
+        const struct vec3 offset = vec3_sub(vec3_of(ball), box_centre(box));
+        radius = k_max(radius, (k_sqrt(vec3_dot(offset, offset)) + ball.w) * (1.0f + 0x1p-22f));
+    }
+    K_GLOBAL struct tree_node *parent = &nodes[(node - 1) / TREE_WIDTH];
+    const k_uint child = (node - 1) % TREE_WIDTH;
+    parent->low_x[child] = box.low.x;
+    parent->low_y[child] = box.low.y;
+    parent->low_z[child] = box.low.z;
+    parent->high_x[child] = box.high.x;
+    parent->high_y[child] = box.high.y;
+    parent->high_z[child] = box.high.z;
+    parent->radius[child] = radius;
+}
+
+#endif

@@ -1,0 +1,91 @@
+/* A CPU's vector of floats, for testing one ray against several spheres. */
+#ifndef KERNEL_COMPAT_WIDE_H
+#define KERNEL_COMPAT_WIDE_H
+
+#include "kernel/compat.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#ifndef K_WIDE
+#define K_WIDE K_LANES
+#endif
+
+typedef float k_wide __attribute__((vector_size(4 * K_WIDE)));
+
+#if K_WIDE == 16
+#define K_WIDE_CALL(name) _mm512_##name
+#define k_wide_less(a, b) ((k_uint)_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ))
+#elif K_WIDE == 8
+#define K_WIDE_CALL(name) _mm256_##name
+#define k_wide_less(a, b) ((k_uint)_mm256_movemask_ps((k_wide)((a) < (b))))
+#elif defined(__x86_64__)
+#define K_WIDE_CALL(name) _mm_##name
+#define k_wide_less(a, b) ((k_uint)_mm_movemask_ps((k_wide)((a) < (b))))
+#else
+/* A bit for each lane. */
+K_FN k_uint k_wide_less(k_wide a, k_wide b)
+{
+    k_uint bits = 0;
+    for (int i = 0; i < K_WIDE; i++)
+        bits |= (k_uint)(a[i] < b[i]) << i;
+    return bits;
+}
+#endif
+
+K_FN k_wide k_wide_all(float value)
+{
+    return value - (k_wide){0};
+}
+
+K_FN k_wide k_wide_mad(k_wide a, k_wide b, k_wide c)
+{
+#ifdef __FMA__
+    return K_WIDE_CALL(fmadd_ps)(a, b, c);
+#else
+    for (int i = 0; i < K_WIDE; i++)
+        a[i] = k_mad(a[i], b[i], c[i]);
+    return a;
+#endif
+}
+
+#ifdef __x86_64__
+/* Elements 0, 4, 8 and 12 of `indices`, side by side, as far as they fit. */
+K_FN k_wide k_wide_every_fourth(const struct k_float4 *array, const k_uint *indices)
+{
+    const __m128 first = _mm_load_ps(&array[indices[0]].x);
+#if K_WIDE == 16
+    __m512 row = _mm512_insertf32x4(_mm512_castps128_ps512(first), _mm_load_ps(&array[indices[4]].x), 1);
+    row = _mm512_insertf32x4(row, _mm_load_ps(&array[indices[8]].x), 2);
+    return _mm512_insertf32x4(row, _mm_load_ps(&array[indices[12]].x), 3);
+#elif K_WIDE == 8
+    return _mm256_set_m128(_mm_load_ps(&array[indices[4]].x), first);
+#else
+    return first;
+#endif
+}
+#endif
+
+/* Whole loads and a transposition are several times as fast as gather instructions. */
+K_FN void k_wide_gather(const struct k_float4 *array, const k_uint *indices, k_wide *x, k_wide *y, k_wide *z, k_wide *w)
+{
+#ifdef __x86_64__
+    const k_wide a = k_wide_every_fourth(array, indices), b = k_wide_every_fourth(array, indices + 1);
+    const k_wide c = k_wide_every_fourth(array, indices + 2), d = k_wide_every_fourth(array, indices + 3);
+    const k_wide ab_xy = K_WIDE_CALL(unpacklo_ps)(a, b), ab_zw = K_WIDE_CALL(unpackhi_ps)(a, b);
+    const k_wide cd_xy = K_WIDE_CALL(unpacklo_ps)(c, d), cd_zw = K_WIDE_CALL(unpackhi_ps)(c, d);
+    *x = K_WIDE_CALL(shuffle_ps)(ab_xy, cd_xy, 0x44);
+    *y = K_WIDE_CALL(shuffle_ps)(ab_xy, cd_xy, 0xee);
+    *z = K_WIDE_CALL(shuffle_ps)(ab_zw, cd_zw, 0x44);
+    *w = K_WIDE_CALL(shuffle_ps)(ab_zw, cd_zw, 0xee);
+#else
+    const struct k_float4 a = array[indices[0]], b = array[indices[1]], c = array[indices[2]], d = array[indices[3]];
+    *x = (k_wide){a.x, b.x, c.x, d.x};
+    *y = (k_wide){a.y, b.y, c.y, d.y};
+    *z = (k_wide){a.z, b.z, c.z, d.z};
+    *w = (k_wide){a.w, b.w, c.w, d.w};
+#endif
+}
+
+#endif

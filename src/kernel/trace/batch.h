@@ -1,0 +1,87 @@
+/* One ray against a batch of a cell's spheres: a vector of them on a CPU, a few with their loads overlapped on a GPU.
+ */
+#ifndef KERNEL_TRACE_BATCH_H
+#define KERNEL_TRACE_BATCH_H
+
+#include "kernel/trace/ray.h"
+
+#if K_CPU
+#include "kernel/compat/wide.h"
+
+#define BATCH_SIZE K_WIDE
+
+/* ray_approach() on a vector: a bit for each sphere that the line cuts. */
+K_FN k_uint batch_approach(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places, k_wide *t,
+                           k_wide *radius)
+{
+    k_wide x, y, z;
+    k_wide_gather(spheres, places, &x, &y, &z, radius);
+    x -= ray->origin.x;
+    y -= ray->origin.y;
+    z -= ray->origin.z;
+    const k_wide dx = k_wide_all(ray->direction.x), dy = k_wide_all(ray->direction.y),
+                 dz = k_wide_all(ray->direction.z);
+    *t = k_wide_mad(z, dz, k_wide_mad(y, dy, x * dx));
+    x = k_wide_mad(-*t, dx, x);
+    y = k_wide_mad(-*t, dy, y);
+    z = k_wide_mad(-*t, dz, z);
+    return k_wide_less(k_wide_all(0.0f), k_wide_mad(*radius, *radius, -k_wide_mad(z, z, k_wide_mad(y, y, x * x))));
+}
+
+K_FN void batch_consider(struct ray *ray, k_uint *nearest, const struct k_float4 *spheres, const k_uint *places,
+                         const k_uint *ids)
+{
+    k_wide t, radius;
+    k_uint cut = batch_approach(ray, spheres, places, &t, &radius);
+    cut &= ~k_wide_less(k_wide_all(ray->far), k_wide_mad(radius, k_wide_all(-1.001f), t));
+    for (; cut; cut &= cut - 1) {
+        const k_uint place = places[k_lowest_bit(cut)];
+        ray_consider(ray, nearest, place, spheres[place], ids);
+    }
+}
+
+K_FN bool batch_blocks(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places, bool endless)
+{
+    k_wide t, radius;
+    k_uint ahead = batch_approach(ray, spheres, places, &t, &radius);
+    ahead &= k_wide_less(k_wide_all(0.0f), t);
+    for (; ahead; ahead &= ahead - 1)
+        if (endless || ray_blocked_by(ray, spheres[places[k_lowest_bit(ahead)]], false))
+            return true;
+    return false;
+}
+
+#else
+
+#ifndef BATCH_SIZE
+#define BATCH_SIZE 4
+#endif
+
+K_FN void batch_consider(struct ray *ray, k_uint *nearest, K_GLOBAL const struct k_float4 *spheres,
+                         K_GLOBAL const k_uint *places, K_GLOBAL const k_uint *ids)
+{
+    struct k_float4 batch[BATCH_SIZE];
+    K_UNROLL
+    for (int i = 0; i < BATCH_SIZE; i++)
+        batch[i] = spheres[places[i]];
+    K_UNROLL
+    for (int i = 0; i < BATCH_SIZE; i++)
+        ray_consider(ray, nearest, places[i], batch[i], ids);
+}
+
+K_FN bool batch_blocks(const struct ray *ray, K_GLOBAL const struct k_float4 *spheres, K_GLOBAL const k_uint *places,
+                       bool endless)
+{
+    struct k_float4 batch[BATCH_SIZE];
+    K_UNROLL
+    for (int i = 0; i < BATCH_SIZE; i++)
+        batch[i] = spheres[places[i]];
+    bool blocked = false;
+    K_UNROLL
+    for (int i = 0; i < BATCH_SIZE; i++)
+        blocked |= ray_blocked_by(ray, batch[i], endless);
+    return blocked;
+}
+
+#endif
+#endif

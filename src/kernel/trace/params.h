@@ -1,0 +1,70 @@
+/* What the stages of tracing share.
+ *
+ * A batch of samples passes through three kernels: camera rays leave a hit in each slot, secondary rays add to the
+ * slots' tallies, and shading adds the slots to the film. Apart, each keeps a GPU's lanes busy with one kind of work.
+ */
+#ifndef KERNEL_TRACE_PARAMS_H
+#define KERNEL_TRACE_PARAMS_H
+
+#include "kernel/structure.h"
+
+/* Slots go sample by sample, and within a sample by square patches of pixels, whose rays are alike. */
+#define PATCH_SIDE 8
+
+/* At (u, v) pixels right of and above the picture's centre, a ray passes through origin + u origin_right + v origin_up,
+ * along forward + u spread_right + v spread_up. The eye is `eye_distance` times that vector behind the point. */
+struct camera_frame {
+    struct vec3 origin, origin_right, origin_up;
+    struct vec3 forward, spread_right, spread_up;
+    float eye_distance;
+};
+K_ASSERT_SIZE(camera_frame, 76);
+
+#define SHADE_STUDIO 0u
+#define SHADE_FLAT 1u
+#define SHADE_AO 2u
+
+#define CHANNEL_ID 0u
+#define CHANNEL_DEPTH 1u
+#define CHANNEL_NORMAL 2u
+#define CHANNEL_AO 3u
+
+struct trace_params {
+    struct grid_shape grid;
+    struct tree_shape tree;
+    struct camera_frame camera;
+    k_uint width, height, seed, total_samples;
+
+    k_uint shading;
+    k_uint ao_rays, rays; /* For each hit. A ray after the occlusion rays is a shadow ray. */
+    float ao_distance;
+    struct vec3 to_light;
+    float light_spread; /* The sine of the light's angular radius. */
+
+    k_uint first_row, rows, tile_row, first_sample, samples;
+    k_uint patches_across, slots_per_sample;
+    k_uint slots, slots_per_warp;
+
+    k_uint channel;
+    float unit; /* A scene unit in the user's units. */
+};
+K_ASSERT_SIZE(trace_params, 236);
+
+/* Marks an empty slot's hit for warps, which would otherwise have to read the tally first. */
+#define NO_HIT 0xffffffffu
+
+struct hit {
+    struct k_float4 origin; /* Of secondary rays; w has the bits of the pixel's key. */
+    struct k_float4 normal; /* Facing the camera; w has the bits of the shuffled sample number, or of NO_HIT. */
+};
+K_ASSERT_SIZE(hit, 32);
+
+#define TALLY_LIT 0x10000u
+
+struct __attribute__((aligned(8))) tally {
+    k_uint sphere; /* Its place, or NO_SPHERE. */
+    k_uint open;   /* Occlusion rays that got through, plus TALLY_LIT if the shadow ray did. */
+};
+K_ASSERT_SIZE(tally, 8);
+
+#endif

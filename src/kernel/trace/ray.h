@@ -1,0 +1,92 @@
+/* Rays against spheres and boxes. */
+#ifndef KERNEL_TRACE_RAY_H
+#define KERNEL_TRACE_RAY_H
+
+#include "kernel/vector.h"
+
+#define NO_SPHERE 0xffffffffu
+
+/* The direction has unit length. `near` may be negative: a camera ray's origin is a point close to the scene, where
+ * floats are precise, rather than the eye. */
+struct ray {
+    struct vec3 origin, direction;
+    float near, far;
+};
+
+/* How a ray's line passes a sphere. Measuring the perpendicular, instead of subtracting two large squares, keeps small
+ * and distant spheres clean (Haines et al., "Precision Improvements for Ray/Sphere Intersection", 2019). */
+struct approach {
+    float t;                  /* Of the point nearest the centre. */
+    struct vec3 across;       /* From that point to the centre. */
+    float half_chord_squared; /* Positive if the line cuts the sphere. */
+};
+
+K_FN struct approach ray_approach(const struct ray *ray, struct k_float4 sphere)
+{
+    const struct vec3 to_centre = vec3_sub(vec3_of(sphere), ray->origin);
+    struct approach a;
+    a.t = vec3_dot(to_centre, ray->direction);
+    a.across = vec3_along(to_centre, -a.t, ray->direction);
+    a.half_chord_squared = k_mad(sphere.w, sphere.w, -vec3_dot(a.across, a.across));
+    return a;
+}
+
+/* From the nearest point to where a ray that cuts the sphere first meets its surface: positive from inside. */
+K_FN float ray_step_to_surface(const struct ray *ray, struct approach a)
+{
+    const float half_chord = k_fast_sqrt(a.half_chord_squared);
+    return a.t - half_chord > ray->near ? -half_chord : half_chord;
+}
+
+/* What a search has found so far; it also shortens the ray. Of two spheres at one distance, the lower id wins, so that
+ * the order of the lists does not show. */
+K_FN void ray_consider(struct ray *ray, k_uint *nearest, k_uint place, struct k_float4 sphere,
+                       K_GLOBAL const k_uint *ids)
+{
+    const struct approach a = ray_approach(ray, sphere);
+    if (!(a.half_chord_squared > 0.0f))
+        return;
+    const float t = a.t + ray_step_to_surface(ray, a);
+    if (t <= ray->near || t > ray->far || place == *nearest)
+        return;
+    if (t == ray->far && *nearest != NO_SPHERE && ids[*nearest] < ids[place])
+        return;
+    ray->far = t;
+    *nearest = place;
+}
+
+/* For rays that start just off a surface, with `near` 0. A sphere whose centre lies behind is not in the way.
+ * `endless` promises that the ray is not cut short before it leaves the scene. */
+K_FN bool ray_blocked_by(const struct ray *ray, struct k_float4 sphere, bool endless)
+{
+    const struct approach a = ray_approach(ray, sphere);
+    const bool ahead = (a.half_chord_squared > 0.0f) & (a.t > 0.0f);
+    return endless ? ahead : ahead && a.t + ray_step_to_surface(ray, a) < ray->far;
+}
+
+/* No component of the result is zero, so that slab tests never meet 0 × infinity. */
+K_FN struct vec3 avoid_zeros(struct vec3 v)
+{
+    return vec3_make(k_copysign(k_max(k_abs(v.x), 1e-25f), v.x), k_copysign(k_max(k_abs(v.y), 1e-25f), v.y),
+                     k_copysign(k_max(k_abs(v.z), 1e-25f), v.z));
+}
+
+K_FN struct vec3 vec3_inverse(struct vec3 v)
+{
+    return vec3_make(k_fast_inverse(v.x), k_fast_inverse(v.y), k_fast_inverse(v.z));
+}
+
+/* The stretch of a line inside a box; empty if enter > leave. */
+struct span {
+    float enter, leave;
+};
+
+K_FN struct span box_span(struct box box, struct vec3 origin, struct vec3 inverse_direction)
+{
+    const struct vec3 low = vec3_mul(vec3_sub(box.low, origin), inverse_direction);
+    const struct vec3 high = vec3_mul(vec3_sub(box.high, origin), inverse_direction);
+    const struct span span = {vec3_greatest(vec3_min(low, high)), vec3_least(vec3_max(low, high))};
+    return span;
+}
+
+#endif

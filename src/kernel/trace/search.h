@@ -1,0 +1,124 @@
+/* The two questions asked of the spheres: which one a ray meets first, and whether it meets any. */
+#ifndef KERNEL_TRACE_SEARCH_H
+#define KERNEL_TRACE_SEARCH_H
+
+#include "kernel/trace/batch.h"
+#include "kernel/trace/walk.h"
+
+struct world {
+    K_GLOBAL const struct k_float4 *spheres;
+    K_GLOBAL const k_uint *ids;
+    struct grid grid;
+    const struct tree_shape *tree;
+    K_GLOBAL const struct tree_node *nodes;
+};
+
+/* The parameters through which a kernel takes the structure, and the `struct world` that they make. */
+#define WORLD_BUFFERS                                                                                 \
+    K_GLOBAL const struct k_float4 *K_RESTRICT spheres, K_GLOBAL const k_uint *K_RESTRICT ids,        \
+        K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL const k_uint *K_RESTRICT cells, \
+        K_GLOBAL const k_uint *K_RESTRICT references, K_GLOBAL const struct tree_node *K_RESTRICT nodes
+#define WORLD_OF(p)                                                              \
+    {                                                                            \
+        spheres, ids, {&(p)->grid, blocks, cells, references}, &(p)->tree, nodes \
+    }
+
+/* Where the ray enters a child's bounds; infinite if it does not. The comparisons let an overflow pass as a hit. */
+K_FN float tree_child_entry(K_GLOBAL const struct tree_node *node, k_uint child, const struct ray *ray,
+                            struct vec3 inverse)
+{
+    const struct box box = tree_child_box(node, child);
+    const struct span span = box_span(box, ray->origin, inverse);
+    const struct vec3 centre = box_centre(box);
+    const float slack = 0x1p-22f * vec3_magnitude(vec3_sub(centre, ray->origin));
+    const struct approach a = ray_approach(ray, vec3_with(centre, node->radius[child] + slack));
+    const float half_chord =
+        k_fast_sqrt(k_max(a.half_chord_squared, 0.0f) + (node->radius[child] > 1e18f ? INFINITY : 0.0f));
+    const float enter = k_max(a.t - half_chord, k_max(span.enter - slack, ray->near));
+    const float leave = k_min(a.t + half_chord, k_min(span.leave + slack, ray->far));
+    return (node->radius[child] >= 0.0f) & (half_chord > 0.0f) & (enter <= leave) ? enter : INFINITY;
+}
+
+/* With `any`, returns true at the first sphere in the way. Otherwise updates `nearest` and the ray. */
+K_FN bool tree_search(const struct world *world, struct ray *ray, bool any, k_uint *nearest)
+{
+    const struct tree_shape *tree = world->tree;
+    const struct vec3 inverse = vec3_inverse(avoid_zeros(ray->direction));
+    struct {
+        k_uint node;
+        float entry;
+    } stack[(TREE_WIDTH - 1) * TREE_MAX_DEPTH + 2];
+    stack[0].node = 0;
+    stack[0].entry = ray->near;
+    for (k_uint depth = 1; depth > 0;) {
+        const k_uint node = stack[--depth].node;
+        if (stack[depth].entry > ray->far)
+            continue;
+        if (node >= tree->first_leaf) {
+            const k_uint first = (node - tree->first_leaf) * TREE_WIDTH;
+            const k_uint end = tree->first_sphere + k_min_uint(first + TREE_WIDTH, tree->sphere_count);
+            for (k_uint place = tree->first_sphere + first; place < end; place++) {
+                if (!any)
+                    ray_consider(ray, nearest, place, world->spheres[place], world->ids);
+                else if (ray_blocked_by(ray, world->spheres[place], false))
+                    return true;
+            }
+            continue;
+        }
+        float entries[TREE_WIDTH];
+        K_VECTORISE
+        for (k_uint child = 0; child < TREE_WIDTH; child++)
+            entries[child] = tree_child_entry(&world->nodes[node], child, ray, inverse);
+        /* The nearest goes on top. */
+        const k_uint bottom = depth;
+        K_UNROLL
+        for (k_uint child = 0; child < TREE_WIDTH; child++) {
+            if (entries[child] == INFINITY)
+                continue;
+            k_uint slot = depth++;
+            for (; slot > bottom && stack[slot - 1].entry < entries[child]; slot--)
+                stack[slot] = stack[slot - 1];
+            stack[slot].node = node * TREE_WIDTH + 1 + child;
+            stack[slot].entry = entries[child];
+        }
+    }
+    return false;
+}
+
+/* The place of the first sphere that the ray meets, or NO_SPHERE. */
+K_FN k_uint world_nearest(const struct world *world, struct ray ray)
+{
+    k_uint nearest = NO_SPHERE;
+    float start;
+    if (grid_entry(world->grid.shape, &ray, &start)) {
+        struct walk walk = walk_from(world->grid.shape, &ray, start);
+        while (walk.t < walk.end && walk.t <= ray.far - start) {
+            const struct list list = walk_step(&world->grid, &walk);
+            for (k_uint i = list.next; i < list.end; i += BATCH_SIZE)
+                batch_consider(&ray, &nearest, world->spheres, world->grid.references + i, world->ids);
+        }
+    }
+    if (world->tree->sphere_count)
+        tree_search(world, &ray, false, &nearest);
+    return nearest;
+}
+
+/* For a ray that starts on one of the world's spheres. */
+K_FN bool world_blocks(const struct world *world, struct ray ray)
+{
+    const bool has_tree = world->tree->sphere_count != 0;
+    float start = 0.0f;
+    if (!has_tree || grid_entry(world->grid.shape, &ray, &start)) {
+        struct walk walk = walk_from(world->grid.shape, &ray, start);
+        while (walk.t < walk.end) {
+            const struct list list = walk_step(&world->grid, &walk);
+            for (k_uint i = list.next; i < list.end; i += BATCH_SIZE)
+                if (batch_blocks(&ray, world->spheres, world->grid.references + i, ray.far == INFINITY))
+                    return true;
+        }
+    }
+    k_uint unused = NO_SPHERE;
+    return has_tree && tree_search(world, &ray, true, &unused);
+}
+
+#endif

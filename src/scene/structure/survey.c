@@ -1,0 +1,153 @@
+#include "scene/structure/survey.h"
+
+#include "base/error.h"
+#include "base/util.h"
+
+#include <float.h>
+
+/* The core is the box that leaves out this share of the sample at each face. */
+#define CORE_TRIM 0.02
+/* Centres more than this many core sizes outside the core are far outliers. */
+#define OUTLIER_DISTANCE 4
+
+static const struct survey_params whole_space = {
+    .directions = {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+    .region = {{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}},
+};
+
+static orbray_status measure(struct device *device, const struct buffer *spheres, uint32_t count,
+                             struct survey_params params, struct survey_result *result)
+{
+    const bool gpu = device->traits.gpu;
+    const uint32_t items =
+        (uint32_t)MIN(divide_up(count, gpu ? 32 : 16384), device->traits.concurrent_items * (gpu ? 1 : 4));
+    params.count = count;
+    params.visits = (uint32_t)divide_up(count, items);
+    params.item_stride = gpu ? 1 : params.visits;
+    params.step = gpu ? items : 1;
+
+    struct buffer *buffer;
+    TRY(device_allocate(device, sizeof *result, "a survey of the spheres", &buffer));
+    orbray_status status = device_zero(device, buffer);
+    if (status == ORBRAY_OK)
+        status = device_launch(device, LAUNCH(survey_reach, items, &params, spheres, buffer));
+    if (status == ORBRAY_OK)
+        status = device_launch(device, LAUNCH(survey_sample, MIN(count, SURVEY_SAMPLES), &params, spheres, buffer));
+    if (status == ORBRAY_OK)
+        status = device_download(device, result, buffer, 0, sizeof *result);
+    device_release(device, &buffer);
+    return status;
+}
+
+orbray_status survey_reach_along(struct device *device, const struct buffer *spheres, uint32_t count, struct box region,
+                                 const struct vec3 directions[SURVEY_DIRECTIONS], double reach[SURVEY_DIRECTIONS])
+{
+    struct survey_params params = {.region = region, .radius_weight = 1};
+    memcpy(params.directions, directions, sizeof params.directions);
+    struct survey_result result;
+    TRY(measure(device, spheres, count, params, &result));
+    for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+        reach[i] = ordered_float(result.reach[i]);
+    return ORBRAY_OK;
+}
+
+/* Of a measurement along the axes. */
+static struct box bounds_of(const struct survey_result *result)
+{
+    const k_uint *reach = result->reach;
+    return (struct box){{-ordered_float(reach[0]), -ordered_float(reach[1]), -ordered_float(reach[2])},
+                        {ordered_float(reach[3]), ordered_float(reach[4]), ordered_float(reach[5])}};
+}
+
+/* The value that sorting would put at `rank`, by Hoare's selection. Sorting would take longer than a GPU's whole build.
+ */
+static float value_at_rank(float *values, int count, int rank)
+{
+    for (int first = 0, last = count - 1; first < last;) {
+        const float pivot = values[rank];
+        int low = first;
+        int high = last;
+        while (low <= high) {
+            while (values[low] < pivot)
+                low++;
+            while (values[high] > pivot)
+                high--;
+            if (low <= high) {
+                const float swapped = values[low];
+                values[low++] = values[high];
+                values[high--] = swapped;
+            }
+        }
+        first = high < rank ? low : first;
+        last = low > rank ? high : last;
+    }
+    return values[rank];
+}
+
+/* Fills in the sampled radii, and returns the core. */
+static struct box study_sample(const struct k_float4 *samples, struct survey *survey)
+{
+    const int count = (int)survey->sample_count;
+    float x[SURVEY_SAMPLES] = {0};
+    float y[SURVEY_SAMPLES] = {0};
+    float z[SURVEY_SAMPLES] = {0};
+    int points = 0;
+    for (int i = 0; i < count; i++) {
+        x[i] = samples[i].x;
+        y[i] = samples[i].y;
+        z[i] = samples[i].z;
+        survey->sample_radii[i] = samples[i].w;
+        points += samples[i].w == 0;
+    }
+    survey->typical_radius = points < count ? value_at_rank(survey->sample_radii, count, (points + count - 1) / 2) : 0;
+    const int low = (int)(count * CORE_TRIM);
+    const int high = count - 1 - low;
+    return (struct box){{value_at_rank(x, count, low), value_at_rank(y, count, low), value_at_rank(z, count, low)},
+                        {value_at_rank(x, count, high), value_at_rank(y, count, high), value_at_rank(z, count, high)}};
+}
+
+static double core_size(struct box core, const struct survey *survey)
+{
+    const struct vec3 half = vec3_sub(vec3_scale(core.high, 0.5f), vec3_scale(core.low, 0.5f));
+    return 2 * ((double)vec3_greatest(half) + survey->typical_radius);
+}
+
+/* Returns whether the spheres have to be rewritten. */
+static bool choose_units(struct box core, struct survey *survey, struct rescale_params *params)
+{
+    const double size = core_size(core, survey);
+    const struct vec3 centre = box_centre(core);
+    const bool far = vec3_magnitude(centre) > 4 * size;
+    const bool extreme = size > 0x1p24 || (size > 0 && size < 0x1p-12);
+    survey->unit = extreme ? ldexp(1, MIN(MAX(ilogb(size), -120), 120)) : 1;
+    *params = (struct rescale_params){far ? centre : vec3_all(0), (float)(1 / survey->unit)};
+    survey->origin[0] = params->origin.x;
+    survey->origin[1] = params->origin.y;
+    survey->origin[2] = params->origin.z;
+    return far || extreme;
+}
+
+orbray_status survey_take(struct device *device, struct buffer *spheres, uint32_t count, struct survey *out)
+{
+    out->count = count;
+    out->sample_count = MIN(count, SURVEY_SAMPLES);
+    struct survey_result result;
+    TRY(measure(device, spheres, count, whole_space, &result));
+    struct box core = study_sample(result.samples, out);
+    struct rescale_params rescale;
+    if (choose_units(core, out, &rescale)) {
+        TRY(device_launch(device, LAUNCH(survey_rescale, count, &rescale, spheres)));
+        TRY(measure(device, spheres, count, whole_space, &result));
+        core = study_sample(result.samples, out);
+    }
+    out->all = bounds_of(&result);
+
+    const struct vec3 slack = vec3_all((float)(OUTLIER_DISTANCE * core_size(core, out)));
+    struct survey_params near_core = whole_space;
+    near_core.region = (struct box){vec3_sub(core.low, slack), vec3_add(core.high, slack)};
+    if (!box_contains(near_core.region, out->all.low) || !box_contains(near_core.region, out->all.high))
+        TRY(measure(device, spheres, count, near_core, &result));
+    out->bulk = bounds_of(&result);
+    out->largest_radius = ordered_float(result.radius);
+    return ORBRAY_OK;
+}

@@ -1,0 +1,24 @@
+/* What planning and framing need to know of a set of spheres on a device. */
+#pragma once
+
+#include "device/device.h"
+#include "kernel/build/survey.h"
+
+/* Lengths are in scene units: a position in the input is origin + position × unit. Scene units keep the bulk of the
+ * data near zero, where floats are dense, and its size far from where their squares overflow. */
+struct survey {
+    uint32_t count;
+    double origin[3], unit;
+    struct box all, bulk; /* Of the centres: with the far outliers, and without. */
+    float typical_radius; /* The median of those that are not zero. */
+    float largest_radius; /* In the bulk. */
+    uint32_t sample_count;
+    float sample_radii[SURVEY_SAMPLES];
+};
+
+/* Surveys `count` spheres, and rewrites them in scene units. */
+orbray_status survey_take(struct device *device, struct buffer *spheres, uint32_t count, struct survey *out);
+
+/* How far the surfaces of the spheres centred in `region` reach along each unit direction. */
+orbray_status survey_reach_along(struct device *device, const struct buffer *spheres, uint32_t count, struct box region,
+                                 const struct vec3 directions[SURVEY_DIRECTIONS], double reach[SURVEY_DIRECTIONS]);
