@@ -1,6 +1,7 @@
 #pragma once
 
-#include <stdbool.h>
+#include "kernel/trace/params.h"
+#include "scene/scene.h"
 
 /* In the coordinates of the user's file. What is not given is chosen so that the data fills the picture. */
 struct camera_options {
@@ -10,3 +11,13 @@ struct camera_options {
     bool orthographic;
     double ortho_height; /* 0 fits the data. */
 };
+
+/* A camera in scene units. */
+struct camera {
+    struct camera_frame frame;
+    struct vec3 right, up; /* With frame.forward, the picture's unit axes. */
+};
+
+/* An impossible camera is an argument error. */
+orbray_status camera_place(const struct scene *scene, const struct camera_options *options, uint32_t width,
+                           uint32_t height, struct camera *out);

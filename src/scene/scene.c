@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-static orbray_status upload_and_build(struct scene *scene, struct sphere_set *set, struct buffer **spheres, struct scene_times *times)
+static orbray_status upload_and_build(struct scene *scene, struct sphere_set *set, struct buffer **spheres,
+                                      struct scene_times *times)
 {
     struct device *device = scene->device;
     const double start = clock_ms();

@@ -8,7 +8,7 @@
 #define TRACER_MAX_AO_RAYS 4096
 
 /* Studio is the default: occlusion, a soft key light, shadows and highlights. */
-enum shading { SHADING_STUDIO, SHADING_FLAT, SHADING_AO };
+enum shading { SHADING_STUDIO = SHADE_STUDIO, SHADING_FLAT = SHADE_FLAT, SHADING_AO = SHADE_AO };
 
 struct tracer_options {
     uint32_t width, height;
