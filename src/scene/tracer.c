@@ -1,8 +1,8 @@
 #include "scene/tracer.h"
 
 #include "base/error.h"
+#include "base/srgb.h"
 #include "base/util.h"
-#include "kernel/srgb.h"
 
 #include <stdlib.h>
 

@@ -44,7 +44,7 @@ K_FN bool batch_blocks(const struct ray *ray, const struct k_float4 *spheres, co
 {
     k_wide t, radius;
     k_uint ahead = batch_approach(ray, spheres, places, &t, &radius);
-    ahead &= k_wide_less(k_wide_all(0.0f), t);
+    ahead &= k_wide_less(endless ? k_wide_all(0.0f) : -radius, t);
     for (; ahead; ahead &= ahead - 1)
         if (endless || ray_blocked_by(ray, spheres[places[k_lowest_bit(ahead)]], false))
             return true;

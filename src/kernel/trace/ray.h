@@ -55,13 +55,16 @@ K_FN void ray_consider(struct ray *ray, k_uint *nearest, k_uint place, struct k_
     *nearest = place;
 }
 
-/* For rays that start just off a surface, with `near` 0. A sphere whose centre lies behind is not in the way.
- * `endless` promises that the ray is not cut short before it leaves the scene. */
+/* For rays that start just off a surface, with `near` 0. `endless` promises that the ray is not cut short. Then a
+ * sphere whose centre lies behind can be passed over: a point that is seen inside one is walled in by the sphere it
+ * lies on. */
 K_FN bool ray_blocked_by(const struct ray *ray, struct k_float4 sphere, bool endless)
 {
     const struct approach a = ray_approach(ray, sphere);
-    const bool ahead = (a.half_chord_squared > 0.0f) & (a.t > 0.0f);
-    return endless ? ahead : ahead && a.t + ray_step_to_surface(ray, a) < ray->far;
+    if (endless)
+        return (a.half_chord_squared > 0.0f) & (a.t > 0.0f);
+    const bool ahead = (a.half_chord_squared > 0.0f) & (k_mad(a.t, k_abs(a.t), a.half_chord_squared) > 0.0f);
+    return ahead && a.t + ray_step_to_surface(ray, a) < ray->far;
 }
 
 /* No component of the result is zero, so that slab tests never meet 0 × infinity. */

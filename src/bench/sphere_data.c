@@ -1,0 +1,139 @@
+#include "bench/sphere_data.h"
+
+#include "base/error.h"
+#include "base/pool.h"
+#include "base/util.h"
+#include "io/image/npy.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#define LATTICE_CELLS 63
+#define TASK_SPHERES 65536
+
+/* The top 53 bits of output `index` of splitmix64 from state 1, over 2^53. */
+static double uniform(uint64_t index)
+{
+    uint64_t z = 1 + (index + 1) * 0x9e3779b97f4a7c15u;
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9u;
+    z = (z ^ z >> 27) * 0x94d049bb133111ebu;
+    return (double)((z ^ z >> 31) >> 11) * 0x1p-53;
+}
+
+double sphere_data_side(const struct sphere_data *data)
+{
+    return data->arrangement == LATTICE ? LATTICE_CELLS * M_SQRT2 : cbrt((double)data->count * (M_PI / 6) / 0.3);
+}
+
+static struct sphere cloud_sphere(size_t i, double side)
+{
+    return (struct sphere){(float)((uniform(3 * i) - 0.5) * side), (float)((uniform(3 * i + 1) - 0.5) * side),
+                           (float)((uniform(3 * i + 2) - 0.5) * side), 0.5f};
+}
+
+static float lattice_coordinate(size_t cell, size_t half_steps)
+{
+    return (float)(((double)(2 * (cell % LATTICE_CELLS) + half_steps) - (LATTICE_CELLS - 0.5)) * M_SQRT1_2);
+}
+
+static struct sphere lattice_sphere(size_t i)
+{
+    const size_t cell = i / 4;
+    const size_t a = i & 1;
+    const size_t b = i >> 1 & 1;
+    return (struct sphere){lattice_coordinate(cell / LATTICE_CELLS / LATTICE_CELLS, a),
+                           lattice_coordinate(cell / LATTICE_CELLS, b), lattice_coordinate(cell, a ^ b), 0.5f};
+}
+
+static struct sphere cluster_sphere(size_t i, double side)
+{
+    const double distance = side / 4 / sqrt(pow(0.996 * (1 - uniform(4 * i)), -2.0 / 3) - 1);
+    const double z = 2 * uniform(4 * i + 1) - 1;
+    const double angle = 2 * M_PI * uniform(4 * i + 2);
+    const double radius = 0.1 * pow(10, uniform(4 * i + 3)) * (i % 10000 == 0 ? 10 : 1);
+    const double across = distance * sqrt(1 - z * z);
+    return (struct sphere){(float)(across * cos(angle)), (float)(across * sin(angle)), (float)(distance * z),
+                           (float)radius};
+}
+
+struct generation {
+    const struct sphere_data *data;
+    struct sphere_set *set;
+};
+
+static void generate_task(void *context, size_t task, unsigned worker)
+{
+    (void)worker;
+    const struct generation *job = context;
+    const enum arrangement arrangement = job->data->arrangement;
+    const double side = sphere_data_side(job->data);
+    for (size_t i = task * TASK_SPHERES; i < MIN((task + 1) * TASK_SPHERES, job->set->count); i++) {
+        job->set->spheres[i] = arrangement == CLOUD     ? cloud_sphere(i, side)
+                               : arrangement == LATTICE ? lattice_sphere(i)
+                                                        : cluster_sphere(i, side);
+        job->set->colors[i] = 0xffffff;
+    }
+}
+
+orbray_status sphere_data_generate(const struct sphere_data *data, struct sphere_set *out)
+{
+    struct pool *pool;
+    TRY(pool_create(0, &pool));
+    const orbray_status status = sphere_set_allocate(data->count, out);
+    if (status == ORBRAY_OK)
+        pool_run(pool, divide_up(data->count, TASK_SPHERES), generate_task, &(struct generation){data, out});
+    pool_destroy(pool);
+    return status;
+}
+
+static orbray_status write_npy(struct output *output, const struct sphere_set *set)
+{
+    /* To NumPy's writer, N×4 is a picture 4 wide. */
+    TRY(npy_write_header(output, &(struct film_channel){.type = CHANNEL_FLOAT32, .components = 1}, 4,
+                         (uint32_t)set->count));
+    return output_write(output, set->spheres, set->count * sizeof *set->spheres);
+}
+
+/* In LAMMPS's default number format, with two types. Only the cluster needs a radius column. */
+static orbray_status write_dump(struct output *output, const struct sphere_data *data, const struct sphere_set *set)
+{
+    const bool radii = data->arrangement == CLUSTER;
+    const double half = sphere_data_side(data) / 2;
+    fprintf(output->file, "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS ff ff ff\n", set->count);
+    for (int axis = 0; axis < 3; axis++)
+        fprintf(output->file, "%g %g\n", -half, half);
+    fprintf(output->file, "ITEM: ATOMS id type x y z%s\n", radii ? " radius" : "");
+    for (size_t i = 0; i < set->count; i++) {
+        const struct sphere *s = &set->spheres[i];
+        fprintf(output->file, radii ? "%zu %zu %g %g %g %g\n" : "%zu %zu %g %g %g\n", i + 1, i % 2 + 1, s->x, s->y,
+                s->z, s->radius);
+    }
+    return ferror(output->file) ? output_failure(output) : ORBRAY_OK;
+}
+
+static orbray_status write_file(const struct sphere_data *data, bool dump, struct output *output,
+                                struct sphere_set *set)
+{
+    TRY(output_open(output));
+    TRY(sphere_data_generate(data, set));
+    TRY(dump ? write_dump(output, data, set) : write_npy(output, set));
+    TRY(output_close(output));
+    return output_commit(output);
+}
+
+orbray_status sphere_data_save(const struct sphere_data *data, const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    const bool dump = suffix && strcasecmp(suffix, ".dump") == 0;
+    if (!dump && (!suffix || strcasecmp(suffix, ".npy") != 0))
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--save takes a name that ends in .npy or .dump, not '%s'", path);
+    struct output output;
+    TRY(output_locate(path, &output));
+    struct sphere_set set = {0};
+    const orbray_status status = write_file(data, dump, &output, &set);
+    sphere_set_release(&set);
+    output_discard(&output);
+    return status;
+}

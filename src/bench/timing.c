@@ -1,0 +1,30 @@
+#include "bench/workload.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+
+static int compare_doubles(const void *a, const void *b)
+{
+    const double left = *(const double *)a;
+    const double right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+double bench_median(double *values, unsigned count)
+{
+    qsort(values, count, sizeof *values, compare_doubles);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+orbray_status bench_time_film(struct device *device, struct film *film, unsigned runs, double *milliseconds)
+{
+    double times[1 + BENCH_MAX_RUNS];
+    for (unsigned run = 0; run <= runs; run++) {
+        TRY(device_start_timer(device));
+        TRY(film_accumulate(film, 0, NULL));
+        TRY(device_stop_timer(device, &times[run]));
+    }
+    *milliseconds = bench_median(times + 1, runs);
+    return ORBRAY_OK;
+}

@@ -1,0 +1,27 @@
+/* A workload runs through the code that users' pictures take, and checks its picture before it reports a time. */
+#pragma once
+
+#include "film/film.h"
+
+#include <jansson.h>
+
+#define BENCH_MAX_RUNS 1000
+
+struct workload {
+    const char *name;
+    bool on_request; /* Too large to run unasked. */
+    const void *details;
+    /* Adds its figures to the object `figures`. A wrong picture is an error. */
+    orbray_status (*run)(const void *details, struct device *device, unsigned runs, json_t *figures);
+    /* Writes the input to a file, for a peer or for `orbray render`. May be NULL. */
+    orbray_status (*save)(const void *details, const char *path);
+};
+
+/* Each list ends with a NULL name. */
+extern const struct workload sphere_workloads[];
+
+/* Reorders the values. */
+double bench_median(double *values, unsigned count);
+
+/* The median time, by the device's clock, of accumulating a one-tile film, after one run to warm up. */
+orbray_status bench_time_film(struct device *device, struct film *film, unsigned runs, double *milliseconds);
