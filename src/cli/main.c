@@ -1,4 +1,5 @@
 #include "base/util.h"
+#include "bench/bench.h"
 #include "cli/answers.h"
 #include "cli/arguments.h"
 #include "cli/console.h"
@@ -30,6 +31,11 @@ static void on_event(void *user, orbray_event event, const char *text)
 }
 
 #define OBSERVER(arguments) &ORBRAY_OBSERVER(.user = (void *)(arguments), .progress = on_progress, .notify = on_event)
+
+static int run_render(const struct arguments *arguments)
+{
+    return console_report(orbray_render(arguments->input, arguments->settings, OBSERVER(arguments)));
+}
 
 static int run_fractal(const struct arguments *arguments)
 {
@@ -68,6 +74,8 @@ static int run_devices(const struct arguments *arguments)
 }
 
 static const struct command commands[] = {
+    {"render", "INPUT", "Draw a particle file: XYZ, LAMMPS dump, PDB or .npy, plain or gzipped.", ORBRAY_FOR_RENDER,
+     false, run_render},
     {"fractal", NULL, "Draw the Mandelbrot set or a Julia set.", ORBRAY_FOR_FRACTAL, false, run_fractal},
     {"info", "INPUT", "Describe a particle file.", ORBRAY_FOR_INFO, true, run_info},
     {"devices", NULL, "List the devices, and say why any is unusable.", 0, true, run_devices},
@@ -98,6 +106,8 @@ static int dispatch(int argc, char **argv)
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (strcmp(word, commands[i].name) == 0)
             return run_command(&commands[i], argc - 1, argv + 1);
+    if (strcmp(word, "bench") == 0)
+        return bench_main(argc - 1, argv + 1);
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
         help_overview(stdout, commands, COUNT_OF(commands));
     else if (strcmp(word, "--version") == 0)
