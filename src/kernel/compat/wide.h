@@ -39,6 +39,17 @@ K_FN k_wide k_wide_all(float value)
     return value - (k_wide){0};
 }
 
+K_FN k_wide k_wide_max(k_wide a, k_wide b)
+{
+#ifdef __x86_64__
+    return K_WIDE_CALL(max_ps)(a, b);
+#else
+    for (int i = 0; i < K_WIDE; i++)
+        a[i] = k_max(a[i], b[i]);
+    return a;
+#endif
+}
+
 K_FN k_wide k_wide_mad(k_wide a, k_wide b, k_wide c)
 {
 #ifdef __FMA__

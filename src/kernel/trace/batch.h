@@ -10,9 +10,9 @@
 
 #define BATCH_SIZE K_WIDE
 
-/* ray_approach() on a vector: a bit for each sphere that the line cuts. */
-K_FN k_uint batch_approach(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places, k_wide *t,
-                           k_wide *radius)
+/* A bit for each sphere that the ray's line touches, past `near`; and the distances to the points nearest them. */
+K_FN k_uint batch_touch(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places, k_wide *t,
+                        k_wide *radius)
 {
     k_wide x, y, z;
     k_wide_gather(spheres, places, &x, &y, &z, radius);
@@ -21,21 +21,21 @@ K_FN k_uint batch_approach(const struct ray *ray, const struct k_float4 *spheres
     z -= ray->origin.z;
     const k_wide dx = k_wide_all(ray->direction.x), dy = k_wide_all(ray->direction.y),
                  dz = k_wide_all(ray->direction.z);
-    *t = k_wide_mad(z, dz, k_wide_mad(y, dy, x * dx));
+    *t = k_wide_max(k_wide_mad(z, dz, k_wide_mad(y, dy, x * dx)), k_wide_all(ray->near));
     x = k_wide_mad(-*t, dx, x);
     y = k_wide_mad(-*t, dy, y);
     z = k_wide_mad(-*t, dz, z);
-    return k_wide_less(k_wide_all(0.0f), k_wide_mad(*radius, *radius, -k_wide_mad(z, z, k_wide_mad(y, y, x * x))));
+    return k_wide_less(k_wide_mad(z, z, k_wide_mad(y, y, x * x)), *radius * *radius);
 }
 
 K_FN void batch_consider(struct ray *ray, k_uint *nearest, const struct k_float4 *spheres, const k_uint *places,
                          const k_uint *ids)
 {
     k_wide t, radius;
-    k_uint cut = batch_approach(ray, spheres, places, &t, &radius);
-    cut &= ~k_wide_less(k_wide_all(ray->far), k_wide_mad(radius, k_wide_all(-1.001f), t));
-    for (; cut; cut &= cut - 1) {
-        const k_uint place = places[k_lowest_bit(cut)];
+    k_uint touched = batch_touch(ray, spheres, places, &t, &radius);
+    touched &= ~k_wide_less(k_wide_all(ray->far), k_wide_mad(radius, k_wide_all(-1.001f), t));
+    for (; touched; touched &= touched - 1) {
+        const k_uint place = places[k_lowest_bit(touched)];
         ray_consider(ray, nearest, place, spheres[place], ids);
     }
 }
@@ -43,10 +43,8 @@ K_FN void batch_consider(struct ray *ray, k_uint *nearest, const struct k_float4
 K_FN bool batch_blocks(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places, bool endless)
 {
     k_wide t, radius;
-    k_uint ahead = batch_approach(ray, spheres, places, &t, &radius);
-    ahead &= k_wide_less(endless ? k_wide_all(0.0f) : -radius, t);
-    for (; ahead; ahead &= ahead - 1)
-        if (endless || ray_blocked_by(ray, spheres[places[k_lowest_bit(ahead)]], false))
+    for (k_uint touched = batch_touch(ray, spheres, places, &t, &radius); touched; touched &= touched - 1)
+        if (endless || ray_blocked_by(ray, spheres[places[k_lowest_bit(touched)]], false))
             return true;
     return false;
 }

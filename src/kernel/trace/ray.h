@@ -55,16 +55,17 @@ K_FN void ray_consider(struct ray *ray, k_uint *nearest, k_uint place, struct k_
     *nearest = place;
 }
 
-/* For rays that start just off a surface, with `near` 0. `endless` promises that the ray is not cut short. Then a
- * sphere whose centre lies behind can be passed over: a point that is seen inside one is walled in by the sphere it
- * lies on. */
+/* For rays that start just off a surface, with `near` 0. `endless` promises that the ray is not cut short, and then
+ * it is enough that some point of it lies in the sphere. */
 K_FN bool ray_blocked_by(const struct ray *ray, struct k_float4 sphere, bool endless)
 {
+    const struct vec3 to_centre = vec3_sub(vec3_of(sphere), ray->origin);
+    const struct vec3 gap = vec3_along(to_centre, -k_max(vec3_dot(to_centre, ray->direction), 0.0f), ray->direction);
+    const bool touched = vec3_dot(gap, gap) < sphere.w * sphere.w;
+    if (endless || !touched)
+        return touched;
     const struct approach a = ray_approach(ray, sphere);
-    if (endless)
-        return (a.half_chord_squared > 0.0f) & (a.t > 0.0f);
-    const bool ahead = (a.half_chord_squared > 0.0f) & (k_mad(a.t, k_abs(a.t), a.half_chord_squared) > 0.0f);
-    return ahead && a.t + ray_step_to_surface(ray, a) < ray->far;
+    return !(a.t + ray_step_to_surface(ray, a) >= ray->far);
 }
 
 /* No component of the result is zero, so that slab tests never meet 0 × infinity. */

@@ -1,0 +1,273 @@
+/* Hits and occlusion against brute force in double, on every kind of data that the structure has to cope with. */
+#include "support/test.h"
+#include "support/traced.h"
+
+#define WIDTH 44
+#define HEIGHT 30
+#define MAX_SPHERES 4000
+
+static struct sphere storage[MAX_SPHERES];
+
+/* Sphere i of a kind of scene that spans about -10 to 10. */
+typedef struct sphere scene_kind(size_t i, uint64_t *seed);
+
+static float between(uint64_t *seed, double low, double high)
+{
+    return (float)(low + (high - low) * test_random(seed));
+}
+
+static struct sphere even(size_t i, uint64_t *seed)
+{
+    (void)i;
+    struct sphere sphere;
+    sphere.x = between(seed, -10, 10);
+    sphere.y = between(seed, -10, 10);
+    sphere.z = between(seed, -10, 10);
+    sphere.radius = between(seed, 0.2, 0.7);
+    return sphere;
+}
+
+static struct sphere shrunk(struct sphere sphere, float spread, float size)
+{
+    return (struct sphere){sphere.x * spread, sphere.y * spread, sphere.z * spread, sphere.radius * size};
+}
+
+static struct sphere peaked(size_t i, uint64_t *seed)
+{
+    const float spread = powf(between(seed, 0, 1), 3);
+    return shrunk(even(i, seed), 1.5f * spread, 0.3f + spread);
+}
+
+/* Some of the clumps are crowded enough for the tree. */
+static struct sphere clumps(size_t i, uint64_t *seed)
+{
+    uint64_t clump_seed = i % 4 ? i % 4 : 4 + i / 4 % 40;
+    const struct sphere clump = even(0, &clump_seed);
+    const struct sphere member = shrunk(even(i, seed), i % 4 ? 0.002f : 0.1f, i % 4 ? 2 : 1);
+    return (struct sphere){clump.x + member.x, clump.y + member.y, clump.z + member.z, member.radius};
+}
+
+static struct sphere sheet(size_t i, uint64_t *seed)
+{
+    struct sphere sphere = shrunk(even(i, seed), 1, 0.5f);
+    sphere.z = 0;
+    return sphere;
+}
+
+static struct sphere line(size_t i, uint64_t *seed)
+{
+    struct sphere sphere = shrunk(even(i, seed), 30, 4);
+    sphere.x = sphere.z = 1;
+    return sphere;
+}
+
+static struct sphere crystal(size_t i, uint64_t *seed)
+{
+    (void)seed;
+    const int place = (int)i;
+    const int cell[3] = {place % 16, place / 16 % 16, place / 256};
+    return (struct sphere){(float)cell[0] - 8, (float)cell[1] - 8, (float)cell[2] - 8, 0.5f};
+}
+
+static struct sphere outliers(size_t i, uint64_t *seed)
+{
+    const float far = i % 300 == 0 ? powf(10, between(seed, 2, 30)) : 1;
+    return shrunk(even(i, seed), far, 1);
+}
+
+static struct sphere coincident(size_t i, uint64_t *seed)
+{
+    (void)seed;
+    uint64_t place_seed = i % 5;
+    struct sphere sphere = shrunk(even(i, &place_seed), 0.5f, 8);
+    sphere.radius *= i % 5 < 2 ? 1 : (float)(i * 7 % 100 + 1) / 100;
+    return sphere;
+}
+
+static struct sphere all_radii(size_t i, uint64_t *seed)
+{
+    struct sphere sphere = even(i, seed);
+    sphere.radius = i % 50 == 1 ? 0 : 2 * powf(10, between(seed, -6, 0));
+    return sphere;
+}
+
+/* A floor, and a few spheres much larger than the cells. */
+static struct sphere giants(size_t i, uint64_t *seed)
+{
+    return i == 7 ? (struct sphere){0, 0, -108, 100} : shrunk(even(i, seed), 1, i % 400 == 3 ? 6 : 0.3f);
+}
+
+static struct spheres generate(scene_kind *kind, size_t count, uint64_t seed)
+{
+    for (size_t i = 0; i < count; i++)
+        storage[i] = kind(i, &seed);
+    return (struct spheres){storage, count};
+}
+
+/* Outside in perspective, inside, and orthographic along an axis, where rays run in the grid's walls. */
+static struct tracer_options view(uint64_t seed)
+{
+    struct tracer_options options = {.width = WIDTH,
+                                     .height = HEIGHT,
+                                     .samples = 1,
+                                     .shading = SHADING_FLAT,
+                                     .ao_rays = 16,
+                                     .camera = {.has_eye = true, .has_look_at = true, .has_up = true, .up = {0, 1, 0}}};
+    struct camera_options *camera = &options.camera;
+    const uint64_t kind = seed % 3;
+    camera->orthographic = kind == 2;
+    camera->ortho_height = kind == 2 ? 20 : 0;
+    camera->fov = kind == 0 ? 45 : 100;
+    for (int axis = 0; axis < 3; axis++)
+        camera->eye[axis] = kind == 0 ? between(&seed, 12, 20) : kind == 1 ? between(&seed, 2, 6) : 30.0 * (axis == 2);
+    return options;
+}
+
+/* The share of cosine-weighted rays from a hit that get further than `distance`. */
+static double exact_open_share(struct spheres spheres, const struct exact_ray *view_ray, const struct exact_hit *hit,
+                               double distance, int rays, uint64_t *seed)
+{
+    int open = 0;
+    for (int i = 0; i < rays; i++) {
+        const double z = 2 * test_random(seed) - 1;
+        const double angle = 2 * M_PI * test_random(seed);
+        const double on_ball[3] = {sqrt(1 - z * z) * cos(angle), sqrt(1 - z * z) * sin(angle), z};
+        const double length =
+            sqrt(2 + 2 * (on_ball[0] * hit->normal[0] + on_ball[1] * hit->normal[1] + z * hit->normal[2]));
+        struct exact_ray ray;
+        for (int axis = 0; axis < 3; axis++) {
+            ray.origin[axis] =
+                view_ray->origin[axis] + hit->distance * view_ray->direction[axis] + 1e-9 * hit->normal[axis];
+            ray.direction[axis] = (hit->normal[axis] + on_ball[axis]) / length;
+        }
+        open += exact_trace(spheres, &ray, 0).distance >= distance;
+    }
+    return (double)open / rays;
+}
+
+struct census {
+    uint32_t in_grid, in_tree, hits, doubtful;
+};
+
+static void check_view(struct device *device, struct spheres spheres, uint64_t seed, struct census *census)
+{
+    struct tracer_options options = view(seed);
+    options.ao_distance = seed % 2 ? 1.5 : INFINITY;
+    struct traced traced = traced_render(device, spheres, &options, 0);
+    double difference = 0;
+    int compared = 0;
+    for (uint32_t pixel = 0; pixel < WIDTH * HEIGHT; pixel++) {
+        const struct exact_ray ray = exact_camera_ray(&options, pixel);
+        const struct exact_hit hit = exact_trace(spheres, &ray, 3e-5);
+        census->doubtful += hit.doubtful;
+        if (hit.doubtful)
+            continue;
+        assert_int_equal(traced.id[pixel], hit.id);
+        if (hit.id < 0)
+            continue;
+        census->hits++;
+        assert_true(fabs(traced.depth[pixel] - hit.distance) < 1e-3);
+        for (uint32_t axis = 0; axis < 3; axis++)
+            assert_true(fabs(traced.normal[3 * pixel + axis] - hit.normal[axis]) * spheres.at[hit.id].radius < 1e-3);
+        difference += traced.ao[pixel] - exact_open_share(spheres, &ray, &hit, options.ao_distance, 2, &seed);
+        compared++;
+    }
+    /* Four standard deviations, at the least favourable share. */
+    assert_true(fabs(difference) <= 4 * 0.38 * sqrt(compared));
+    census->in_grid += traced.in_grid;
+    census->in_tree += traced.in_tree;
+    traced_free(&traced);
+}
+
+static struct census check_kind(void **state, scene_kind *kind)
+{
+    struct device *device = test_device(state);
+    struct census census = {0};
+    for (uint64_t seed = 0; seed < 3; seed++)
+        check_view(device, generate(kind, MAX_SPHERES - 333 * seed, seed), seed, &census);
+    assert_true(census.hits > 200 && census.doubtful < census.hits / 10);
+    return census;
+}
+
+static void even_data(void **state)
+{
+    assert_int_equal(check_kind(state, even).in_tree, 0);
+    assert_int_equal(check_kind(state, crystal).in_tree, 0);
+}
+
+static void sparse_clusters(void **state)
+{
+    check_kind(state, peaked);
+    const struct census census = check_kind(state, clumps);
+    assert_true(census.in_grid > 0 && census.in_tree > 0);
+}
+
+static void flat_sheets_and_lines(void **state)
+{
+    assert_int_equal(check_kind(state, sheet).in_tree, 0);
+    assert_int_equal(check_kind(state, line).in_tree, 0);
+}
+
+static void far_outliers(void **state)
+{
+    assert_in_range(check_kind(state, outliers).in_tree, 1, 3 * MAX_SPHERES / 300);
+}
+
+static void coincident_centres(void **state)
+{
+    const struct census census = check_kind(state, coincident);
+    assert_true(census.in_grid + census.in_tree < MAX_SPHERES);
+}
+
+static void radii_far_apart(void **state)
+{
+    check_kind(state, all_radii);
+    assert_true(check_kind(state, giants).in_tree > 0);
+}
+
+static void few_spheres(void **state)
+{
+    struct device *device = test_device(state);
+    struct census census = {0};
+    for (uint64_t count = 1; count < 200; count += 1 + count / 2) {
+        check_view(device, generate(coincident, count, count), count, &census);
+        check_view(device, generate(giants, count, count), count + 1, &census);
+    }
+    assert_true(census.hits > 1000);
+}
+
+/* Large spheres that are too rare for the survey's sample, and touch so many cells that the first plan is dropped. */
+static void lists_longer_than_planned(void **state)
+{
+    struct device *device = test_device(state);
+    enum { COUNT = 400 * SURVEY_SAMPLES };
+    static struct sphere spheres[COUNT];
+    uint64_t seed = 5;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const bool sampled = i % 400 == hash_uint(i / 400) % 400;
+        spheres[i] = shrunk(even(i, &seed), 1, !sampled && i % 50 == 0 ? 3 : 0.02f);
+    }
+    struct tracer_options options = view(0);
+    options.width = options.height = 6;
+    struct traced traced = traced_render(device, (struct spheres){spheres, COUNT}, &options, 0);
+    for (uint32_t pixel = 0; pixel < 36; pixel++) {
+        const struct exact_ray ray = exact_camera_ray(&options, pixel);
+        assert_int_equal(traced.id[pixel], exact_trace((struct spheres){spheres, COUNT}, &ray, 0).id);
+    }
+    traced_free(&traced);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(even_data),
+        cmocka_unit_test(sparse_clusters),
+        cmocka_unit_test(flat_sheets_and_lines),
+        cmocka_unit_test(far_outliers),
+        cmocka_unit_test(coincident_centres),
+        cmocka_unit_test(radii_far_apart),
+        cmocka_unit_test(few_spheres),
+        cmocka_unit_test(lists_longer_than_planned),
+    };
+    return run_on_every_device(tests, COUNT_OF(tests)) != 0;
+}
