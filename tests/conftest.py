@@ -20,7 +20,9 @@ def orbray(command, tmp_path):
 
     def run(*arguments, status=0, **options):
         words = [command, *map(str, arguments)]
-        result = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, check=False, timeout=300, **options)
+        result = subprocess.run(
+            words, cwd=tmp_path, capture_output=True, text=True, check=False, timeout=300, **options
+        )
         assert status in (None, result.returncode), f"exit status {result.returncode}: {result.stderr}"
         return result
 

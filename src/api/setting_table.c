@@ -26,7 +26,7 @@
 #define AT_LEAST(from) RANGE(SETTING_NUMBER, from, DBL_MAX, "a number of at least " QUOTE(from))
 #define ANY_NUMBER RANGE(SETTING_NUMBER, -DBL_MAX, DBL_MAX, "a number")
 #define POSITIVE RANGE(SETTING_NUMBER, DBL_MIN, DBL_MAX, "a number above 0")
-#define DISTANCE RANGE(SETTING_NUMBER, DBL_MIN, INFINITY, "a number above 0, inf")
+#define DISTANCE RANGE(SETTING_NUMBER, DBL_MIN, INFINITY, "a number above 0 or inf")
 #define POINT RANGE(SETTING_POINT, -DBL_MAX, DBL_MAX, "three numbers with commas between")
 #define SIZE(to) RANGE(SETTING_SIZE, 1, to, "a width and a height from 1 to " QUOTE(to) ", such as 800x600")
 #define BYTES RANGE(SETTING_BYTES, 0, 255, "three whole numbers from 0 to 255 with commas between")
@@ -44,7 +44,7 @@ const struct setting setting_table[] = {
     SETTING("output", "FILE", output, PICTURES, TEXT("a name that ends in .png, .jpg, .jpeg or .ppm"),
             OTHERWISE("a PNG named after the input or the set, in the current folder"), "The picture to write."),
     SETTING("size", "WxH", size, PICTURES, SIZE(FILM_MAX_SIDE), PRESET("1920x1080"), "The picture's size in pixels."),
-    SETTING("samples", "N", samples, PICTURES, WHOLE(1, FILM_MAX_SAMPLES), AUTO("enough for a clean picture"),
+    SETTING("samples", "N", samples, PICTURES, WHOLE(1, FILM_MAX_SAMPLES), AUTO("16"),
             "Samples for each pixel; 1 takes the pixel's centre."),
     SETTING("time-limit", "S", time_limit, PICTURES, POSITIVE, OTHERWISE("none"),
             "Stop adding samples after this many seconds of rendering."),
@@ -73,15 +73,16 @@ const struct setting setting_table[] = {
     SETTING("look-at", "X,Y,Z", look_at, RENDER, POINT, OTHERWISE("the middle of the data"),
             "The point at the picture's centre."),
     SETTING("up", "X,Y,Z", up, RENDER, POINT, OTHERWISE("chosen with the view"), "The direction that points up."),
-    SETTING("fov", "DEG", fov, RENDER, NUMBER(1e-12, 179.9), AUTO("a mild perspective"), "The vertical field of view."),
+    SETTING("fov", "DEG", fov, RENDER, NUMBER(1e-12, 179.9), AUTO("25"),
+            "The vertical field of view, unless --ortho is given."),
     SETTING("ortho", "HEIGHT", ortho, RENDER, POSITIVE, AUTO("a perspective view"),
             "An orthographic view of this height in the file's units; auto fits the data."),
     SETTING(
         "shading", "NAME", shading, RENDER, CHOICE("studio, flat, ao"), PRESET("studio"),
         "Studio has occlusion, a soft key light, shadows and highlights; flat is plain colour; ao is occlusion alone."),
-    SETTING("ao-rays", "N", ao_rays, RENDER, WHOLE(1, TRACER_MAX_AO_RAYS), AUTO("enough for a clean picture"),
-            "Occlusion rays for each hit."),
-    SETTING("ao-distance", "D", ao_distance, RENDER, DISTANCE, AUTO("chosen from the data"),
+    SETTING("ao-rays", "N", ao_rays, RENDER, WHOLE(1, TRACER_MAX_AO_RAYS),
+            AUTO("48 shared among a pixel's samples, and at least 3"), "Occlusion rays for each hit."),
+    SETTING("ao-distance", "D", ao_distance, RENDER, DISTANCE, AUTO("inf"),
             "How far occlusion rays reach, in the file's units."),
     SETTING("background", "COLOR", background, RENDER,
             WORDS(SETTING_BACKGROUND, "transparent, white, black, gray, silver, red, green, blue, navy, cyan, magenta, "

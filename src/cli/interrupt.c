@@ -36,6 +36,9 @@ void interrupt_install(void)
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    /* A lost connection saves the picture too, unless nohup has asked the job to go on. */
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+        sigaction(SIGHUP, &action, NULL);
     /* A limit on the size of files then fails the write, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
 }

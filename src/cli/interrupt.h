@@ -1,5 +1,5 @@
-/* Ctrl-C and SIGTERM. Once there is a picture to save, the first asks the job to stop. Before that, or the second
- * time, the program removes its temporary files and exits at once. */
+/* Ctrl-C, SIGTERM and SIGHUP. Once there is a picture to save, the first asks the job to stop. Before that, or the
+ * second time, the program removes its temporary files and exits at once. */
 #pragma once
 
 #include <stdbool.h>

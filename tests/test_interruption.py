@@ -1,0 +1,84 @@
+"""Jobs that stop early. They run on a terminal, whose progress bar tells the test when rendering is under way."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+ENDLESS = ("--samples", "1e9", "--device", "cpu", "-o", "a.png")
+
+
+@pytest.fixture
+def start(command, tmp_path):
+    """Starts the command, and returns the process once it shows a time left."""
+    screen, terminal = pty.openpty()
+    processes = []
+
+    def run(*arguments):
+        processes.append(subprocess.Popen([command, *arguments], cwd=tmp_path, stderr=terminal))
+        os.close(terminal)
+        shown = b""
+        while b" left" not in shown:
+            shown += os.read(screen, 1000)
+        return processes[-1]
+
+    yield run
+    for process in processes:
+        process.kill()
+        process.wait()
+    os.close(screen)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_saves_the_picture_so_far(start, pair, tmp_path, number):
+    (tmp_path / "a.png").write_text("earlier")
+    process = start("render", pair, "--size", "64x40", "--raw", "id=id.npy", "--stats", "s.json", *ENDLESS)
+    process.send_signal(number)
+    assert process.wait(60) == 128 + number
+    assert sorted(os.listdir(tmp_path)) == ["a.partial.png", "a.png", "pair.npy"]
+    assert (tmp_path / "a.png").read_text() == "earlier"
+    partial = np.asarray(Image.open(tmp_path / "a.partial.png"))
+    assert partial.shape == (40, 64, 3) and partial.min() < 200
+
+
+def test_tiles_that_were_never_reached_show_the_background(start, pair, tmp_path):
+    process = start("render", pair, "--size", "65500x400", "--background", "navy", *ENDLESS)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 130
+    partial = np.asarray(Image.open(tmp_path / "a.partial.png"))
+    assert partial.shape == (400, 65500, 3)
+    assert (partial[128:] == (0, 0, 128)).all()
+
+
+def test_a_second_signal_leaves_at_once_and_tidily(start, pair, tmp_path):
+    # The job cannot end by itself: with the picture written aside, it waits for someone to read this pipe.
+    os.mkfifo(tmp_path / "pipe")
+    process = start("render", pair, "--size", "64x40", "--time-limit", "1", "--stats", "pipe", *ENDLESS)
+    while not any(path.stat().st_size for path in tmp_path.glob(".*")):
+        time.sleep(0.01)
+    while process.poll() is None:
+        process.send_signal(signal.SIGINT)
+        time.sleep(0.1)
+    assert process.returncode == 130
+    assert sorted(os.listdir(tmp_path)) == ["pair.npy", "pipe"]
+
+
+def test_a_signal_while_reading_leaves_nothing(command, tmp_path):
+    os.mkfifo(tmp_path / "slow.xyz")
+    with subprocess.Popen([command, "render", "slow.xyz"], cwd=tmp_path) as process, open(tmp_path / "slow.xyz", "w"):
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+    assert os.listdir(tmp_path) == ["slow.xyz"]
+
+
+def test_a_time_limit_gives_every_pixel_a_sample(orbray, tmp_path):
+    view = ("--size", "64x40", "--center", "0,0", "--zoom", 100, "--palette", "classic")
+    orbray("fractal", *view, "--time-limit", 1e-6, "--stats", "s.json", *ENDLESS)
+    assert json.loads((tmp_path / "s.json").read_text())["samples"] == 1
+    assert not np.asarray(Image.open(tmp_path / "a.png")).any()
