@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#define BATCH_ROWS 128
 #define SAMPLE_CHUNKS 32
 #define SAMPLE_ROWS 512
 /* Data this many spreads from zero would lose six of a float's bits. */
@@ -14,13 +15,13 @@
 /* Subtracting a larger origin could overflow a float. */
 #define MAX_ORIGIN 1e30
 #define FIRST_LABEL_CAPACITY 4096
-#define LABEL_GROWTH 16
+#define LABEL_GROWTH 8
 
 struct job {
     const struct reader *reader;
     const struct frame *frame;
     enum role color;
-    bool has_radius, has_species;
+    bool has_z, has_radius, has_species;
     double origin[RANGE_COUNT];
     struct decoded *out;
     struct ranges *worker_ranges;
@@ -42,33 +43,36 @@ __attribute__((cold)) static orbray_status bad_number(enum role role, double val
     return error_set(ORBRAY_ERROR_INPUT, "%s is %s", names[role], fault);
 }
 
-static inline orbray_status check_position(const struct row *row)
+static inline orbray_status check_position(const double *numbers)
 {
-#pragma GCC unroll 3
+    if (fabs(numbers[ROLE_X]) + fabs(numbers[ROLE_Y]) + fabs(numbers[ROLE_Z]) <= FLT_MAX)
+        return ORBRAY_OK;
     for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++)
-        if (!(fabs(row->numbers[axis]) <= FLT_MAX))
-            return bad_number(axis, row->numbers[axis]);
+        if (!(fabs(numbers[axis]) <= FLT_MAX))
+            return bad_number(axis, numbers[axis]);
     return ORBRAY_OK;
 }
 
-/* Leaves a checked position, in the file's units. */
-__attribute__((always_inline)) static inline orbray_status read_row(const struct job *job, struct chunk *chunk,
-                                                                    struct row *row)
+/* Leaves checked positions, in the file's units. */
+static orbray_status read_rows(const struct job *job, struct chunk *chunk, size_t count, struct row *rows)
 {
     const struct frame *frame = job->frame;
-    double *numbers = row->numbers;
-    numbers[ROLE_Z] = 0;
-    TRY(frame->read_row(frame, chunk, row));
-    TRY(check_position(row));
-    if (frame->scaled) {
-        const double x = numbers[ROLE_X], y = numbers[ROLE_Y], z = numbers[ROLE_Z];
-        for (int i = 0; i < 3; i++)
-            numbers[i] = frame->corner[i] + x * frame->edges[0][i] + y * frame->edges[1][i] + z * frame->edges[2][i];
-        TRY(check_position(row));
+    TRY(frame->read_rows(frame, chunk, count, rows));
+    for (size_t i = 0; i < count; i++)
+        TRY(check_position(rows[i].numbers));
+    for (size_t i = 0; i < count && frame->scaled; i++) {
+        double *numbers = rows[i].numbers;
+        const double x = numbers[ROLE_X], y = numbers[ROLE_Y], z = job->has_z ? numbers[ROLE_Z] : 0;
+#pragma GCC unroll 3
+        for (int j = 0; j < 3; j++)
+            numbers[j] = frame->corner[j] + x * frame->edges[0][j] + y * frame->edges[1][j] + z * frame->edges[2][j];
+        TRY(check_position(numbers));
     }
-    if (job->has_radius && !(numbers[ROLE_RADIUS] >= 0 && numbers[ROLE_RADIUS] <= FLT_MAX))
-        return bad_number(ROLE_RADIUS, numbers[ROLE_RADIUS]);
-    chunk->row++;
+    for (size_t i = 0; i < count && job->has_radius; i++)
+        if (!(rows[i].numbers[ROLE_RADIUS] >= 0 && rows[i].numbers[ROLE_RADIUS] <= FLT_MAX))
+            return bad_number(ROLE_RADIUS, rows[i].numbers[ROLE_RADIUS]);
+    chunk->row += count;
+    chunk->row_count -= count;
     return ORBRAY_OK;
 }
 
@@ -82,7 +86,7 @@ static size_t sample_rows(const struct job *job, double samples[RANGE_COUNT][SAM
         struct chunk chunk = frame->chunks[i * frame->chunk_count / chunk_count];
         struct row row = {0};
         for (uint64_t left = MIN(chunk.row_count, SAMPLE_ROWS / chunk_count);
-             left > 0 && read_row(job, &chunk, &row) == ORBRAY_OK; left--, count++) {
+             left > 0 && read_rows(job, &chunk, 1, &row) == ORBRAY_OK; left--, count++) {
             for (int axis = 0; axis < 3; axis++)
                 samples[axis][count] = row.numbers[axis];
             const double value = job->color < ROLE_SPECIES ? row.numbers[job->color] : 0;
@@ -120,49 +124,61 @@ static inline void widen(struct ranges *ranges, int index, double value)
     ranges->max[index] = MAX(ranges->max[index], value);
 }
 
-static inline uint32_t encode_value(const struct job *job, double value, struct ranges *ranges)
+static void encode_values(const struct job *job, const struct row *rows, size_t count, struct ranges *ranges,
+                          uint32_t *out)
 {
-    float offset = NAN;
-    if (isfinite(value)) {
-        widen(ranges, RANGE_COLOR, value);
-        offset = (float)(value - job->origin[RANGE_COLOR]);
+    for (size_t i = 0; i < count; i++) {
+        const double value = rows[i].numbers[job->color];
+        float offset = NAN;
+        if (isfinite(value)) {
+            widen(ranges, RANGE_COLOR, value);
+            offset = (float)(value - job->origin[RANGE_COLOR]);
+        }
+        memcpy(&out[i], &offset, sizeof offset);
     }
-    uint32_t bits;
-    memcpy(&bits, &offset, sizeof bits);
-    return bits;
 }
 
-/* On a fault, `chunk` is left at its row. */
-static orbray_status decode_chunk(struct job *job, struct chunk *chunk, unsigned worker)
+static void store_spheres(const struct job *job, const struct row *rows, size_t count, const uint32_t *species,
+                          struct ranges *ranges, struct sphere *out)
+{
+    struct ranges widened = *ranges;
+    for (size_t i = 0; i < count; i++) {
+        const double *numbers = rows[i].numbers;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++)
+            widen(&widened, axis, numbers[axis]);
+        out[i].x = (float)(numbers[ROLE_X] - job->origin[0]);
+        out[i].y = (float)(numbers[ROLE_Y] - job->origin[1]);
+        out[i].z = (float)(numbers[ROLE_Z] - job->origin[2]);
+        if (job->has_radius)
+            out[i].radius = (float)(numbers[ROLE_RADIUS] * job->frame->radius_scale);
+        else
+            memcpy(&out[i].radius, &species[i], sizeof *species);
+    }
+    *ranges = widened;
+}
+
+static orbray_status decode_chunk(struct job *job, struct chunk chunk, unsigned worker)
 {
     struct decoded *out = job->out;
     struct ranges ranges = job->worker_ranges[worker];
-    struct row row = {0};
-    for (const uint64_t end = chunk->row + chunk->row_count; chunk->row < end;) {
-        TRY(read_row(job, chunk, &row));
-        const uint32_t species = job->has_species ? labels_add(&out->species, row.texts[ROLE_SPECIES], worker) : 0;
-        uint32_t color = species;
-        if (job->color == ROLE_CATEGORY)
-            color = labels_add(&out->categories, row.texts[ROLE_CATEGORY], worker);
-        else if (job->color < ROLE_SPECIES)
-            color = encode_value(job, row.numbers[job->color], &ranges);
-        if (species == LABELS_FULL || color == LABELS_FULL) {
+    struct row rows[BATCH_ROWS] = {0};
+    uint32_t species[BATCH_ROWS] = {0};
+    uint32_t own_colors[BATCH_ROWS];
+    struct sphere unkept[BATCH_ROWS];
+    const bool keep = out->set.count > 0;
+    while (chunk.row_count > 0 && !job->out_of_labels) {
+        const uint64_t first = chunk.row;
+        const size_t count = MIN(chunk.row_count, BATCH_ROWS);
+        TRY(read_rows(job, &chunk, count, rows));
+        if ((job->has_species && !labels_add(&out->species, rows, count, ROLE_SPECIES, worker, species)) ||
+            (job->color == ROLE_CATEGORY && !labels_add(&out->categories, rows, count, job->color, worker, own_colors)))
             job->out_of_labels = true;
-            break;
-        }
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++)
-            widen(&ranges, axis, row.numbers[axis]);
-        if (!out->set.spheres)
-            continue;
-        struct sphere sphere = {(float)(row.numbers[ROLE_X] - job->origin[0]),
-                                (float)(row.numbers[ROLE_Y] - job->origin[1]),
-                                (float)(row.numbers[ROLE_Z] - job->origin[2]),
-                                (float)(row.numbers[ROLE_RADIUS] * job->frame->radius_scale)};
-        if (!job->has_radius)
-            memcpy(&sphere.radius, &species, sizeof species);
-        out->set.spheres[chunk->row - 1] = sphere;
-        out->set.colors[chunk->row - 1] = color;
+        if (job->color < ROLE_SPECIES)
+            encode_values(job, rows, count, &ranges, own_colors);
+        store_spheres(job, rows, count, species, &ranges, keep ? out->set.spheres + first : unkept);
+        if (keep && job->color != ROLE_NONE)
+            memcpy(out->set.colors + first, job->color == ROLE_SPECIES ? species : own_colors, count * sizeof *species);
     }
     job->worker_ranges[worker] = ranges;
     return ORBRAY_OK;
@@ -175,14 +191,13 @@ static void decode_task(void *context, size_t task, unsigned worker)
         job->cancelled = true;
     if (job->cancelled || job->out_of_labels || task > job->first_failure)
         return;
-    const struct chunk *whole = &job->frame->chunks[task];
-    struct chunk chunk = *whole;
-    if (decode_chunk(job, &chunk, worker) != ORBRAY_OK) {
+    const struct chunk chunk = job->frame->chunks[task];
+    if (decode_chunk(job, chunk, worker) != ORBRAY_OK) {
         size_t first = job->first_failure;
         while (task < first && !atomic_compare_exchange_weak(&job->first_failure, &first, task)) {
         }
     }
-    source_rest(&job->reader->source, whole->bytes.begin, whole->bytes.end);
+    source_rest(&job->reader->source, chunk.bytes.begin, chunk.bytes.end);
 }
 
 /* A message stays with the thread that failed, so the caller's reads the first faulty chunk again. */
@@ -190,8 +205,8 @@ static orbray_status report_failure(const struct job *job)
 {
     struct chunk chunk = job->frame->chunks[job->first_failure];
     struct row row = {0};
-    for (uint64_t left = chunk.row_count; left > 0 && read_row(job, &chunk, &row) == ORBRAY_OK;)
-        left--;
+    while (chunk.row_count > 0 && read_rows(job, &chunk, 1, &row) == ORBRAY_OK) {
+    }
     if (chunk.line == 0)
         error_format("row %" PRIu64 ": %s", chunk.row, orbray_last_error());
     return reader_place(job->reader, chunk.line, ORBRAY_ERROR_INPUT);
@@ -248,6 +263,7 @@ orbray_status decode_frame(const struct reader *reader, const struct frame *fram
     struct job job = {.reader = reader,
                       .frame = frame,
                       .color = color,
+                      .has_z = frame_find_role(frame, ROLE_Z) != NULL,
                       .has_radius = frame_find_role(frame, ROLE_RADIUS) != NULL,
                       .has_species = frame_find_role(frame, ROLE_SPECIES) != NULL,
                       .out = out,

@@ -13,8 +13,8 @@ struct ranges {
     double min[RANGE_COUNT], max[RANGE_COUNT];
 };
 
-/* Until the looks are applied, a colour holds the slot of its label, or the bits of a float: its number less
- * `color_origin`. Unless the file gives radii, a radius holds the slot of the species. */
+/* Until the looks are applied, a colour holds the index of its label, or the bits of a float: its number less
+ * `color_origin`. Unless the file gives radii, a radius holds the index of the species. */
 struct decoded {
     struct sphere_set set;
     struct labels species, categories; /* Empty unless a column has the role. */

@@ -29,7 +29,7 @@ unsigned element_from_symbol(struct text symbol)
     for (unsigned i = 1; i < ELEMENT_COUNT; i++)
         if (elements[i].symbol[1] == second && to_lower(elements[i].symbol[0]) == first)
             return i;
-    return length == 1 && (first == 'd' || first == 't') ? HYDROGEN : 0;
+    return length == 1 && first == 'd' ? HYDROGEN : 0;
 }
 
 unsigned element_from_ion(struct text name)
@@ -46,7 +46,8 @@ unsigned element_from_atom_name(struct text name)
 {
     static const char *const not_organic[] = {"CL", "NA", "CU", "NI", "SE", "SI", "SOD", "POT", "CLA"};
     const struct text letters = element_letters(name);
-    if (text_length(letters) == 0)
+    const bool word = text_length(letters) > 3 && is_lower(letters.end[-1]);
+    if (text_length(letters) == 0 || word)
         return 0;
     const bool as_symbol = text_length(letters) == 2 && !is_lower(letters.begin[0]) && is_lower(letters.begin[1]);
     bool organic = !as_symbol && strchr("hcnosp", to_lower(*letters.begin));

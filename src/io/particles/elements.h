@@ -19,7 +19,7 @@ extern const struct element elements[ELEMENT_COUNT];
 /* The first run of letters: Fe in Fe2+, and HB in 1HB. */
 struct text element_letters(struct text name);
 
-/* In any letter case. D and T are hydrogen. */
+/* In any letter case. D is hydrogen. */
 unsigned element_from_symbol(struct text symbol);
 /* A symbol, or a force field's name for an ion, such as SOD. */
 unsigned element_from_ion(struct text name);

@@ -25,15 +25,18 @@ static const char *foreign_kind(struct text head)
         {0, 4, "\0\0\x07\xcb", "an XTC trajectory"},
         {0, 8, "\xdf\x65\xdf\x65\xdf\x65\xdf\x65", "a GSD file"},
         {8, 4, "DUMP", "a binary LAMMPS dump"},
-        {0, 5, "data_", "a CIF file"},
-        {0, 11, "LAMMPS data", "a LAMMPS data file"},
+
     };
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (text_length(head) >= signatures[i].offset + signatures[i].size &&
             memcmp(head.begin + signatures[i].offset, signatures[i].bytes, signatures[i].size) == 0)
             return signatures[i].kind;
-    static const char cif_atoms[] = "\n_atom_site.";
-    return memmem(head.begin, text_length(head), cif_atoms, strlen(cif_atoms)) ? "a CIF file" : NULL;
+    static const char *const phrases[][2] = {
+        {"\n_atom_site.", "a CIF file"}, {"\n_atom_site_", "a CIF file"}, {" xlo xhi", "a LAMMPS data file"}};
+    for (size_t i = 0; i < COUNT_OF(phrases); i++)
+        if (memmem(head.begin, text_length(head), phrases[i][0], strlen(phrases[i][0])))
+            return phrases[i][1];
+    return NULL;
 }
 
 static bool is_called(const struct format *format, const char *name)

@@ -9,7 +9,7 @@ struct format {
     const char *aliases; /* Other names that select it, parted by blanks. */
     bool (*recognises)(struct text head, char newline);
     /* Consumes the next frame and describes it, with roles for its position, species and radius. Its rows can be read
-     * until the reader is next used. If there are no more frames, `out->read_row` stays NULL. */
+     * until the reader is next used. If there are no more frames, `out->read_rows` stays NULL. */
     orbray_status (*next_frame)(struct reader *reader, struct frame *out);
 };
 

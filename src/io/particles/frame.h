@@ -27,11 +27,16 @@ struct row {
     struct text texts[ROLE_NONE + 1];
 };
 
+enum line_kind { LINE_ROW, LINE_IGNORED, LINE_STOP };
+
+typedef enum line_kind line_classifier(struct text line);
+
 /* A run of rows, and a reader's place in it. */
 struct chunk {
     struct text bytes;
     uint64_t row, row_count;
-    uint64_t line; /* Of the line before `bytes`; 0 in a binary file. */
+    uint64_t line;  /* Of the line before `bytes`; 0 in a binary file. */
+    bool only_rows; /* No line is to be ignored. */
 };
 
 struct frame {
@@ -42,21 +47,22 @@ struct frame {
     size_t column_count;
     size_t used_columns; /* None from this one on has a role. */
 
-    /* Reads the chunk's first row and removes its bytes. A message gives the cause alone, without the place. */
-    orbray_status (*read_row)(const struct frame *frame, struct chunk *chunk, struct row *out);
+    /* Reads the chunk's first rows, and moves its bytes and line past them. A message gives the cause, not the place.
+     */
+    orbray_status (*read_rows)(const struct frame *frame, struct chunk *chunk, size_t count, struct row *out);
     double radius_scale; /* 0.5 where the column is a diameter. */
     bool floats;         /* The numbers are floats already, so that an origin would gain nothing. */
     bool scaled;         /* A centre is corner + x edges[0] + y edges[1] + z edges[2]. */
     double corner[3], edges[3][3];
 
-    /* How read_row finds the values. */
+    /* How read_rows finds the values. */
     union {
         struct {
+            line_classifier *classify;
             char newline;
             char separator; /* Besides blanks; a blank if there is no other. */
         } text;
         struct {
-            const char *data;
             size_t row_stride, column_stride, item_size;
             bool integers, swapped;
         } array;

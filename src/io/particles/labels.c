@@ -3,12 +3,21 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <sched.h>
 #include <stdlib.h>
+
+#define TOO_FULL UINT32_MAX
+
+/* Both are 0 while it is free. The key is claimed first; the index plus one follows at once. */
+struct label_slot {
+    _Atomic uint64_t key;
+    _Atomic uint32_t number;
+};
 
 static size_t allocated_size(const struct labels *labels)
 {
     return labels->capacity *
-           (sizeof *labels->keys + sizeof(struct label *) + sizeof *labels->slots + labels->workers * sizeof(uint32_t));
+           (sizeof *labels->slots + sizeof(struct label *) + sizeof *labels->list + labels->workers * sizeof(uint32_t));
 }
 
 orbray_status labels_create(size_t capacity, unsigned workers, struct labels *out)
@@ -16,22 +25,26 @@ orbray_status labels_create(size_t capacity, unsigned workers, struct labels *ou
     *out = (struct labels){.capacity = capacity, .workers = workers};
     void *memory;
     TRY(memory_allocate(allocated_size(out), "the names of the types", &memory));
-    out->keys = memory;
-    out->sorted = (struct label **)(out->keys + capacity);
-    out->slots = (struct label *)(out->sorted + capacity);
-    out->counts = (uint32_t *)(out->slots + capacity);
+    out->slots = memory;
+    out->sorted = (struct label **)(out->slots + capacity);
+    out->list = (struct label *)(out->sorted + capacity);
+    out->counts = (uint32_t *)(out->list + capacity);
     return ORBRAY_OK;
 }
 
 void labels_release(struct labels *labels)
 {
-    memory_release((void *)labels->keys, allocated_size(labels));
+    memory_release(labels->slots, allocated_size(labels));
     *labels = (struct labels){0};
 }
 
-/* FNV-1a. The top bit sets it apart from the keys of short texts. */
-uint64_t labels_long_key(struct text text)
+/* A short text is its own key, with a bit after it. A long one has its FNV-1a hash, set apart by the top bit. */
+static inline uint64_t key_of(struct text text)
 {
+    if (text_length(text) < sizeof(uint64_t)) {
+        const uint64_t end_bit = (uint64_t)1 << 8 * text_length(text);
+        return (load_word(text.begin) & (end_bit - 1)) | end_bit;
+    }
     uint64_t hash = 0xcbf29ce484222325u;
     for (const char *at = text.begin; at < text.end; at++)
         hash = (hash ^ (uint8_t)*at) * 0x100000001b3u;
@@ -44,41 +57,65 @@ static struct text without_quotes(struct text text)
     return (struct text){text.begin + quoted, text.end - quoted};
 }
 
-uint32_t labels_probe(struct labels *labels, struct text text, uint64_t key, size_t slot)
+/* The index of the text, which is added if it is new, or TOO_FULL. The search starts at slot `first`. */
+__attribute__((noinline)) static uint32_t find_or_add(struct labels *labels, struct text text, uint64_t key,
+                                                      size_t first)
 {
-    for (; labels->claimed < labels->capacity / 2; slot = (slot + 1) & (labels->capacity - 1)) {
-        uint64_t found = labels->keys[slot];
-        if (found == 0 && atomic_compare_exchange_strong(&labels->keys[slot], &found, key)) {
-            labels->slots[slot].name = text_excerpt(without_quotes(text));
-            labels->sorted[labels->claimed++] = &labels->slots[slot];
-            return (uint32_t)slot;
+    for (size_t i = first; labels->count < labels->capacity / 2; i = (i + 1) & (labels->capacity - 1)) {
+        struct label_slot *slot = &labels->slots[i];
+        uint64_t found = slot->key;
+        if (found == 0 && atomic_compare_exchange_strong(&slot->key, &found, key)) {
+            const uint32_t index = (uint32_t)labels->count++;
+            slot->number = index + 1;
+            labels->list[index] = (struct label){.name = text_excerpt(without_quotes(text)), .key = key};
+            return index;
         }
-        if (found == key)
-            return (uint32_t)slot;
+        if (found == key) {
+            while (slot->number == 0)
+                sched_yield();
+            return slot->number - 1;
+        }
     }
-    return LABELS_FULL;
+    return TOO_FULL;
+}
+
+bool labels_add(struct labels *labels, const struct row *rows, size_t count, enum role role, unsigned worker,
+                uint32_t *indices)
+{
+    const int shift = __builtin_clzll(labels->capacity) + 1;
+    const struct label_slot *slots = labels->slots;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t key = key_of(rows[i].texts[role]);
+        const size_t first = key * 0x9e3779b97f4a7c15u >> shift;
+        const uint32_t number = slots[first].number;
+        indices[i] =
+            number && slots[first].key == key ? number - 1 : find_or_add(labels, rows[i].texts[role], key, first);
+        if (indices[i] == TOO_FULL)
+            return false;
+    }
+    uint32_t *counts = labels->counts + worker * labels->capacity;
+    for (size_t i = 0; i < count; i++)
+        counts[indices[i]]++;
+    return true;
 }
 
 /* Names that differ only in bytes that cannot be shown are ordered by their keys. */
-static int compare_labels(const void *left, const void *right, void *context)
+static int compare_labels(const void *left, const void *right)
 {
-    const struct labels *labels = context;
     const struct label *a = *(struct label *const *)left;
     const struct label *b = *(struct label *const *)right;
     const int order = strverscmp(a->name.string, b->name.string);
-    if (order != 0)
-        return order;
-    return labels->keys[a - labels->slots] < labels->keys[b - labels->slots] ? -1 : 1;
+    return order != 0 ? order : (a->key > b->key) - (a->key < b->key);
 }
 
 void labels_finish(struct labels *labels)
 {
-    labels->count = labels->claimed;
-    for (size_t i = 0; i < labels->count; i++) {
-        struct label *label = labels->sorted[i];
+    const size_t count = labels->count;
+    for (size_t i = 0; i < count; i++) {
+        labels->sorted[i] = &labels->list[i];
         for (unsigned worker = 0; worker < labels->workers; worker++)
-            label->count += labels->counts[worker * labels->capacity + (size_t)(label - labels->slots)];
+            labels->list[i].count += labels->counts[worker * labels->capacity + i];
     }
-    if (labels->count > 1)
-        qsort_r((void *)labels->sorted, labels->count, sizeof(struct label *), compare_labels, labels);
+    if (count > 1)
+        qsort((void *)labels->sorted, count, sizeof(struct label *), compare_labels);
 }

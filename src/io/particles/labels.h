@@ -1,31 +1,29 @@
-/* The distinct texts of a column, gathered by many threads at once. Each has a slot of a hash table. Which slot depends
- * on timing, so all that is shown follows `sorted`. */
+/* The distinct texts of a column, gathered by many threads at once. Their indices depend on timing, so all that is
+ * shown follows `sorted`. */
 #pragma once
 
-#include "io/particles/text.h"
+#include "io/particles/frame.h"
 
 #include <orbray/orbray.h>
 #include <stdatomic.h>
 
-#define LABELS_FULL UINT32_MAX
-
 struct label {
     struct excerpt name;
-    uint64_t count;
+    uint64_t key, count;
     unsigned element; /* Its atomic number, or 0. */
     uint32_t color;
     float radius;
 };
 
 struct labels {
-    size_t capacity; /* A power of two. */
-    unsigned workers;
-    _Atomic uint64_t *keys; /* 0 in a free slot. */
-    uint32_t *counts;       /* A table's worth for each worker. */
-    struct label *slots;
+    struct label *list;
     struct label **sorted; /* By name, with numbers in their natural order. */
-    size_t count;
-    atomic_size_t claimed;
+    atomic_size_t count;
+
+    size_t capacity; /* Of the hash table; a power of two. */
+    unsigned workers;
+    struct label_slot *slots;
+    uint32_t *counts; /* A list's worth for each worker. */
 };
 
 /* Half of the capacity can be used. Call labels_release() whether or not this succeeds. */
@@ -33,23 +31,10 @@ orbray_status labels_create(size_t capacity, unsigned workers, struct labels *ou
 /* Accepts a zeroed table, and leaves one. */
 void labels_release(struct labels *labels);
 
-/* The rest of labels_add(), for a text that is not in its first slot. */
-uint32_t labels_probe(struct labels *labels, struct text text, uint64_t key, size_t slot);
-uint64_t labels_long_key(struct text text);
+/* Counts the rows' texts of one role, and gives each one's index in the list. Returns false if the table is too small.
+ */
+bool labels_add(struct labels *labels, const struct row *rows, size_t count, enum role role, unsigned worker,
+                uint32_t *indices);
 
-/* Counts one occurrence, and returns the text's slot, or LABELS_FULL. */
-static inline uint32_t labels_add(struct labels *labels, struct text text, unsigned worker)
-{
-    const size_t length = text_length(text);
-    const uint64_t end_bit = (uint64_t)1 << (8 * length & 63);
-    const uint64_t key = length < 8 ? (load_word(text.begin) & (end_bit - 1)) | end_bit : labels_long_key(text);
-    uint32_t slot = (uint32_t)(key * 0x9e3779b97f4a7c15u >> (__builtin_clzll(labels->capacity) + 1));
-    if (atomic_load_explicit(&labels->keys[slot], memory_order_relaxed) != key)
-        slot = labels_probe(labels, text, key, slot);
-    if (slot != LABELS_FULL)
-        labels->counts[worker * labels->capacity + slot]++;
-    return slot;
-}
-
-/* Totals the counts and fills `sorted` and `count`, once the threads are done. */
+/* Totals the counts and fills `sorted`, once the threads are done. */
 void labels_finish(struct labels *labels);

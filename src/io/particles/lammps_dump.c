@@ -15,6 +15,8 @@ struct header {
 
 static inline enum line_kind classify(struct text line)
 {
+    if (line.begin < line.end && is_digit(*line.begin))
+        return LINE_ROW;
     const struct text content = table_content(line);
     if (content.begin == content.end)
         return LINE_IGNORED;
@@ -25,11 +27,6 @@ static inline enum line_kind classify(struct text line)
 static enum line_kind ignore_all_but_items(struct text line)
 {
     return text_is(line, "item") || classify(line) == LINE_STOP ? LINE_STOP : LINE_IGNORED;
-}
-
-static orbray_status read_row(const struct frame *frame, struct chunk *chunk, struct row *out)
-{
-    return table_read_row(frame, lines_take_row(frame, chunk, classify), out);
 }
 
 /* Consumes the next line that `wanted` does not ignore. */
@@ -149,7 +146,6 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     struct header header = {.count = COUNT_UNKNOWN};
     TRY(read_header(reader, &header, &line));
     TRY(reader_place(reader, reader->line, describe_columns(line, &header, out)));
-    out->read_row = read_row;
     return table_find_rows(reader, classify, header.count, out);
 }
 

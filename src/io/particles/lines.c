@@ -26,6 +26,34 @@ struct search {
     size_t span_end; /* This round reads from total.end to here. Both are at the start of a line. */
 };
 
+/* Counts the lines of `text`, which ends at a line's end or the file's, until one stops the frame. */
+static struct piece count_lines(const struct search *search, struct text text)
+{
+    line_classifier *classify = search->classify;
+    const char newline = search->reader->newline;
+    const char *data = search->reader->source.data;
+    struct piece piece = {.begin = (size_t)(text.begin - data), .end = (size_t)(text.end - data)};
+    for (const char *block = text.begin; text.begin < text.end; block += BLOCK_SIZE) {
+        uint64_t ends = block_equal(block, newline);
+        if (text.end - block < BLOCK_SIZE)
+            ends |= (uint64_t)1 << (text.end - block);
+        for (; ends && text.begin < text.end; ends &= ends - 1) {
+            const struct text line = {text.begin, block + first_bit(ends)};
+            const enum line_kind kind = classify(line);
+            if (kind == LINE_STOP) {
+                piece.stopped = true;
+                piece.end = (size_t)(line.begin - data);
+                return piece;
+            }
+            piece.rows += kind == LINE_ROW;
+            piece.lines++;
+            text.begin = line.end + 1;
+        }
+    }
+    return piece;
+}
+
+/* A line belongs to the piece in which it starts. */
 static void count_piece(void *context, size_t task, unsigned worker)
 {
     (void)worker;
@@ -36,23 +64,13 @@ static void count_piece(void *context, size_t task, unsigned worker)
     struct text own = {data + begin, data + MIN(begin + PIECE_SIZE, search->span_end)};
     if (task > 0 && own.begin[-1] != newline)
         text_take_line(&own, newline);
-
-    struct piece piece = {.begin = (size_t)(own.begin - data)};
-    struct text rest = {own.begin, data + search->span_end};
-    while (rest.begin < own.end) {
-        const struct text line = text_take_line(&rest, newline);
-        const enum line_kind kind = search->classify(line);
-        if (kind == LINE_STOP) {
-            piece.stopped = true;
-            rest.begin = line.begin;
-            break;
-        }
-        piece.rows += kind == LINE_ROW;
-        piece.lines++;
+    if (own.begin < own.end) {
+        struct text rest = {own.end - 1, data + search->span_end};
+        text_take_line(&rest, newline);
+        own.end = rest.begin;
     }
-    piece.end = (size_t)(rest.begin - data);
-    search->pieces[search->piece_count + task] = piece;
-    source_rest(&search->reader->source, own.begin, rest.begin);
+    search->pieces[search->piece_count + task] = count_lines(search, own);
+    source_rest(&search->reader->source, own.begin, own.end);
 }
 
 /* Ends the round after about `span` bytes, at a line's end. */
@@ -120,14 +138,20 @@ static orbray_status make_chunks(const struct reader *reader, const struct searc
     uint64_t line = reader->line;
     for (size_t i = 0; i < search->piece_count; i++) {
         const struct piece *piece = &search->pieces[i];
-        frame->chunks[i] = (struct chunk){{data + piece->begin, data + piece->end}, frame->count, piece->rows, line};
+        frame->chunks[i] = (struct chunk){
+            {data + piece->begin, data + piece->end}, frame->count, piece->rows, line, piece->rows == piece->lines};
         frame->count += piece->rows;
         line += piece->lines;
     }
     return ORBRAY_OK;
 }
 
-/* Drops the lines past the stated count, unless the first of them reads as a particle. */
+static bool starts_with_letter(struct text line)
+{
+    return is_letter(*text_trim(line).begin);
+}
+
+/* Drops the lines past the stated count, unless the first of them reads as a particle and looks like the last. */
 static orbray_status drop_surplus(const struct reader *reader, uint64_t stated, struct frame *frame)
 {
     while (frame->chunks[frame->chunk_count - 1].row > stated)
@@ -136,10 +160,13 @@ static orbray_status drop_surplus(const struct reader *reader, uint64_t stated, 
     last->row_count = stated - last->row;
     frame->count = stated;
     struct chunk rest = *last;
-    struct row row;
+    struct text line = {0};
     for (uint64_t i = 0; i < last->row_count; i++)
-        frame->read_row(frame, &rest, &row);
-    if (frame->read_row(frame, &rest, &row) != ORBRAY_OK)
+        line = lines_take_row(frame, &rest);
+    struct chunk ahead = rest;
+    const bool alike = !line.begin || starts_with_letter(line) == starts_with_letter(lines_take_row(frame, &ahead));
+    struct row row;
+    if (!alike || frame->read_rows(frame, &rest, 1, &row) != ORBRAY_OK)
         return ORBRAY_OK;
     return reader_place(reader, rest.line,
                         error_set(ORBRAY_ERROR_INPUT, "more rows than the %" PRIu64 " that the header states", stated));
@@ -152,17 +179,17 @@ static struct text last_line(struct text text, char newline)
 }
 
 /* `body` ends the file. */
-static bool ends_in_cut_row(const struct line_rules *rules, const struct frame *frame, struct text body)
+static bool ends_in_cut_row(cut_row_test *is_cut, const struct frame *frame, struct text body)
 {
     const struct text row = last_line(body, frame->text.newline);
-    if (rules->classify(row) != LINE_ROW)
+    if (text_length(row) == 0)
         return false;
     body.end = MAX(row.begin - 1, body.begin);
-    return rules->is_cut(frame, row, last_line(body, frame->text.newline));
+    return is_cut(frame, row, last_line(body, frame->text.newline));
 }
 
-static orbray_status check_count(struct reader *reader, const struct line_rules *rules, uint64_t stated,
-                                 struct text body, struct frame *frame)
+static orbray_status check_count(struct reader *reader, cut_row_test *is_cut, uint64_t stated, struct text body,
+                                 struct frame *frame)
 {
     const struct source *source = &reader->source;
     if (frame->count > stated)
@@ -178,16 +205,15 @@ static orbray_status check_count(struct reader *reader, const struct line_rules 
                             frame->count, stated);
     if (reader_at_end(reader) && source->cut)
         return reader_truncated(reader, "it breaks off here");
-    if (reader_at_end(reader) && ends_in_cut_row(rules, frame, body))
+    if (reader_at_end(reader) && ends_in_cut_row(is_cut, frame, body))
         return reader_truncated(reader, "it ends within a row");
     return ORBRAY_OK;
 }
 
-orbray_status lines_find_rows(struct reader *reader, const struct line_rules *rules, uint64_t stated,
-                              struct frame *frame)
+orbray_status lines_find_rows(struct reader *reader, cut_row_test *is_cut, uint64_t stated, struct frame *frame)
 {
     frame->text.newline = reader->newline;
-    struct search search = {.reader = reader, .classify = rules->classify};
+    struct search search = {.reader = reader, .classify = frame->text.classify};
     orbray_status status = count_rows(reader, stated, &search);
     if (status == ORBRAY_OK)
         status = make_chunks(reader, &search, frame);
@@ -196,7 +222,7 @@ orbray_status lines_find_rows(struct reader *reader, const struct line_rules *ru
     const struct text body = {reader->source.data, reader->source.data + search.total.end};
     source_consume(&reader->source, search.total.end);
     reader->line += search.total.lines;
-    return check_count(reader, rules, stated, body, frame);
+    return check_count(reader, is_cut, stated, body, frame);
 }
 
 orbray_status lines_peek(struct reader *reader, line_classifier *classify, struct text *out)

@@ -1,36 +1,35 @@
 /* Finds the rows of a text frame, one to a line, on all cores. */
 #pragma once
 
+#include "io/particles/block.h"
 #include "io/particles/frame.h"
 #include "io/particles/reader.h"
 
 #define COUNT_UNKNOWN UINT64_MAX
 
-enum line_kind { LINE_ROW, LINE_IGNORED, LINE_STOP };
+/* Whether a line that ends the file without a line end is what remains of a row, to judge by the line before it. */
+typedef bool cut_row_test(const struct frame *frame, struct text row, struct text before);
 
-typedef enum line_kind line_classifier(struct text line);
-
-struct line_rules {
-    line_classifier *classify;
-    /* Whether a row that ends the file without a line end has lost a part, to judge by the line before it. */
-    bool (*is_cut)(const struct frame *frame, struct text row, struct text before);
-};
-
-/* Consumes lines up to the next LINE_STOP or the file's end, and gives `frame` their count and chunks. Unless `stated`
- * is COUNT_UNKNOWN, there must be that many rows; lines after them that the frame cannot read are passed over. */
-orbray_status lines_find_rows(struct reader *reader, const struct line_rules *rules, uint64_t stated,
-                              struct frame *frame);
+/* Consumes lines up to the file's end or the next that the frame classifies as LINE_STOP, and gives the frame its count
+ * and chunks. Unless `stated` is COUNT_UNKNOWN, there must be that many rows; notes after them are passed over. */
+orbray_status lines_find_rows(struct reader *reader, cut_row_test *is_cut, uint64_t stated, struct frame *frame);
 
 /* Consumes ignored lines, and peeks at the next. */
 orbray_status lines_peek(struct reader *reader, line_classifier *classify, struct text *out);
 
 /* Removes the chunk's lines up to and including its first row, which it returns. */
-static inline struct text lines_take_row(const struct frame *frame, struct chunk *chunk, line_classifier *classify)
+static inline struct text lines_take_row(const struct frame *frame, struct chunk *chunk)
 {
     struct text line;
     do {
-        line = text_take_line(&chunk->bytes, frame->text.newline);
+        const uint64_t ends = block_equal(chunk->bytes.begin, frame->text.newline);
+        if (ends) {
+            line = (struct text){chunk->bytes.begin, chunk->bytes.begin + first_bit(ends)};
+            chunk->bytes.begin = line.end + 1;
+        } else {
+            line = text_take_line(&chunk->bytes, frame->text.newline);
+        }
         chunk->line++;
-    } while (chunk->bytes.begin < chunk->bytes.end && classify(line) != LINE_ROW);
+    } while (!chunk->only_rows && chunk->bytes.begin < chunk->bytes.end && frame->text.classify(line) != LINE_ROW);
     return line;
 }

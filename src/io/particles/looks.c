@@ -16,7 +16,9 @@
 #define SOLID_SHARE 0.1
 /* Outside these spacings, in diameters of the smallest atom and in angstroms, the file has other units. */
 #define LEAST_SPACING_DIAMETERS 0.6
-#define MOST_SPACING 25.0
+#define MOST_SPACING 70.0
+/* More atoms than this of one element are a sheet, a tube or a bulk, and no longer a molecule. */
+#define MOST_PURE_MOLECULE 100
 /* Bonded neighbours overlap a little, so that chains and sheets hold together. */
 #define PURE_RADIUS_SHARE 0.55
 
@@ -90,7 +92,7 @@ struct chemistry {
 
 static struct chemistry survey(const struct labels *species, uint64_t total)
 {
-    struct chemistry chemistry = {.pure = true, .least_covalent_radius = INFINITY};
+    struct chemistry chemistry = {.pure = total > MOST_PURE_MOLECULE, .least_covalent_radius = INFINITY};
     uint64_t metals = 0;
     for (size_t i = 0; i < species->count; i++) {
         const struct label *label = species->sorted[i];
@@ -142,7 +144,7 @@ static orbray_status choose_radii(const struct reader *reader, struct decoded *d
         struct label *label = decoded->species.sorted[i];
         label->radius = (float)fmin(element_radius(&elements[label->element], &chemistry, spacing), FLT_MAX);
     }
-    painter->radius_labels = decoded->species.slots;
+    painter->radius_labels = decoded->species.list;
     return ORBRAY_OK;
 }
 
@@ -170,20 +172,24 @@ static void paint(void *context, size_t task, unsigned worker)
     (void)worker;
     const struct painter *painter = context;
     const struct sphere_set *set = &painter->decoded->set;
-    const size_t begin = task * TASK_SPHERES;
-    const size_t end = MIN(begin + TASK_SPHERES, set->count);
-    for (size_t i = begin; i < end && painter->sets_radius; i++) {
-        uint32_t slot;
-        memcpy(&slot, &set->spheres[i].radius, sizeof slot);
-        set->spheres[i].radius = painter->radius_labels ? painter->radius_labels[slot].radius : painter->radius;
+    const struct label *radius_labels = painter->radius_labels;
+    const struct label *color_labels = painter->color_labels;
+    const float radius = painter->radius;
+    const size_t count = MIN(TASK_SPHERES, set->count - task * TASK_SPHERES);
+    struct sphere *spheres = set->spheres + task * TASK_SPHERES;
+    uint32_t *colors = set->colors + task * TASK_SPHERES;
+    for (size_t i = 0, end = painter->sets_radius ? count : 0; i < end; i++) {
+        uint32_t index;
+        memcpy(&index, &spheres[i].radius, sizeof index);
+        spheres[i].radius = radius_labels ? radius_labels[index].radius : radius;
     }
     const uint32_t plain = palette_category(0);
-    for (size_t i = begin; i < end; i++) {
-        if (painter->by_value)
-            set->colors[i] = value_color(painter, set->colors[i]);
-        else
-            set->colors[i] = painter->color_labels ? painter->color_labels[set->colors[i]].color : plain;
-    }
+    if (painter->by_value)
+        for (size_t i = 0; i < count; i++)
+            colors[i] = value_color(painter, colors[i]);
+    else
+        for (size_t i = 0; i < count; i++)
+            colors[i] = color_labels ? color_labels[colors[i]].color : plain;
 }
 
 orbray_status looks_apply(const struct reader *reader, const struct frame *frame, enum role color,
@@ -192,8 +198,7 @@ orbray_status looks_apply(const struct reader *reader, const struct frame *frame
     color_labels(&decoded->species, frame_find_role(frame, ROLE_SPECIES));
     color_labels(&decoded->categories, frame_find_role(frame, ROLE_CATEGORY));
     struct painter painter = {.decoded = decoded,
-                              .color_labels =
-                                  color == ROLE_CATEGORY ? decoded->categories.slots : decoded->species.slots,
+                              .color_labels = color == ROLE_CATEGORY ? decoded->categories.list : decoded->species.list,
                               .sets_radius = !frame_find_role(frame, ROLE_RADIUS),
                               .by_value = color < ROLE_SPECIES};
     if (painter.sets_radius)

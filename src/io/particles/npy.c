@@ -10,7 +10,7 @@
 #define MAX_HEADER_SIZE ((size_t)1 << 20)
 #define CHUNK_ROWS ((uint64_t)1 << 17)
 
-static inline double read_item(const struct frame *frame, const char *at)
+static inline double read_item(const char *at, size_t size, bool integers, bool swapped)
 {
     union {
         uint64_t bits64;
@@ -20,20 +20,37 @@ static inline double read_item(const struct frame *frame, const char *at)
         double float64;
         float float32;
     } item = {.bits64 = load_word(at)};
-    if (frame->array.item_size == sizeof(double)) {
-        item.bits64 = frame->array.swapped ? __builtin_bswap64(item.bits64) : item.bits64;
-        return frame->array.integers ? (double)item.int64 : item.float64;
+    if (size == sizeof(double)) {
+        item.bits64 = swapped ? __builtin_bswap64(item.bits64) : item.bits64;
+        return integers ? (double)item.int64 : item.float64;
     }
-    item.bits32 = frame->array.swapped ? __builtin_bswap32(item.bits32) : item.bits32;
-    return frame->array.integers ? (double)item.int32 : (double)item.float32;
+    item.bits32 = swapped ? __builtin_bswap32(item.bits32) : item.bits32;
+    return integers ? (double)item.int32 : (double)item.float32;
 }
 
-static orbray_status read_row(const struct frame *frame, struct chunk *chunk, struct row *out)
+/* The usual types get loops of their own. */
+static void read_column(const struct frame *frame, const char *at, size_t count, enum role role, struct row *out)
 {
-    const char *at = frame->array.data + chunk->row * frame->array.row_stride;
-    for (size_t i = 0; i < frame->column_count; i++, at += frame->array.column_stride)
+    const size_t stride = frame->array.row_stride;
+    const size_t size = frame->array.item_size;
+    const bool usual = !frame->array.integers && !frame->array.swapped;
+    if (usual && size == sizeof(float))
+        for (size_t i = 0; i < count; i++)
+            out[i].numbers[role] = read_item(at + i * stride, sizeof(float), false, false);
+    else if (usual)
+        for (size_t i = 0; i < count; i++)
+            out[i].numbers[role] = read_item(at + i * stride, sizeof(double), false, false);
+    else
+        for (size_t i = 0; i < count; i++)
+            out[i].numbers[role] = read_item(at + i * stride, size, frame->array.integers, frame->array.swapped);
+}
+
+static orbray_status read_rows(const struct frame *frame, struct chunk *chunk, size_t count, struct row *out)
+{
+    for (size_t i = 0; i < frame->column_count; i++)
         if (frame->columns[i].role != ROLE_NONE)
-            out->numbers[frame->columns[i].role] = read_item(frame, at);
+            read_column(frame, chunk->bytes.begin + i * frame->array.column_stride, count, frame->columns[i].role, out);
+    chunk->bytes.begin += count * frame->array.row_stride;
     return ORBRAY_OK;
 }
 
@@ -123,14 +140,14 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     if (source->size < out->count * row_size || source->cut)
         return reader_truncated(reader, "it holds %zu of the %" PRIu64 " rows that the header states",
                                 source->size / row_size, out->count);
-    out->array.data = source->data;
-    out->read_row = read_row;
+    out->read_rows = read_rows;
     TRY(frame_add_chunks(out, divide_up(out->count, CHUNK_ROWS)));
     for (size_t i = 0; i < out->chunk_count; i++) {
         const uint64_t row = i * CHUNK_ROWS;
         const uint64_t count = MIN(CHUNK_ROWS, out->count - row);
         const char *begin = source->data + row * out->array.row_stride;
-        out->chunks[i] = (struct chunk){{begin, begin + count * out->array.row_stride}, row, count, 0};
+        out->chunks[i] =
+            (struct chunk){.bytes = {begin, begin + count * out->array.row_stride}, .row = row, .row_count = count};
     }
     return ORBRAY_OK;
 }

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define EVERY_BYTE(value) (0x0101010101010101u * (uint8_t)(value))
 #define HELD_DIGITS 19
 /* With any digits that are held, this power of ten is outside a double's range. */
 #define POWER_LIMIT 400
@@ -12,20 +13,29 @@
 const double number_powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                        1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-static const char *parse_name(const char *at, double *out)
+/* Eight at a time. The value wraps past 19 digits. */
+static inline const char *append_digits(const char *at, uint64_t *value)
 {
-    static const struct {
-        const char *name;
-        double value;
-    } names[] = {{"nan", NAN}, {"infinity", INFINITY}, {"inf", INFINITY}};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *end = at + strlen(names[i].name);
-        if (text_starts((struct text){at, end}, names[i].name)) {
-            *out = names[i].value;
-            return end;
-        }
-    }
-    return NULL;
+    static const uint32_t scales[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    unsigned count;
+    do {
+        uint64_t word = load_word(at) ^ EVERY_BYTE('0');
+        const uint64_t others = ((word + EVERY_BYTE(0x80 - 10)) | word) & EVERY_BYTE(0x80);
+        count = others ? (unsigned)first_bit(others) / 8 : 8;
+        word = word << (32 - 4 * count) << (32 - 4 * count);
+        word = (word * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ffu;
+        word = (word * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffffu;
+        *value = *value * scales[count] + (word * (10000ull << 32 | 1) >> 32);
+        at += count;
+    } while (count == 8);
+    return at;
+}
+
+static bool read_name(struct text name, double sign, double *out)
+{
+    const bool infinite = text_is(name, "inf") || text_is(name, "infinity");
+    *out = infinite ? sign * INFINITY : NAN;
+    return infinite || text_is(name, "nan");
 }
 
 /* Besides e, Fortran writes D, or no letter before three digits; Mathematica writes *^. */
@@ -78,26 +88,42 @@ static double scale(uint64_t value, int64_t power)
     return (double)(power < 0 ? (long double)value / factor : (long double)value * factor);
 }
 
-const char *number_finish(const struct digits *digits, double *out)
+bool number_read_slowly(struct text text, double *out)
 {
-    *out = 0;
-    if (digits->count == 0)
-        return parse_name(digits->text.begin, out);
+    const char *at = text.begin;
+    const double sign = 1 - 2 * (*at == '-');
+    const char *begin = at + (*at == '-' || *at == '+');
+    uint64_t value = 0;
+    at = append_digits(begin, &value);
+    int64_t count = at - begin;
+    int64_t decimals = 0;
+    if (at < text.end && (*at == '.' || *at == ',')) {
+        const char *fraction = at + 1;
+        at = append_digits(fraction, &value);
+        decimals = at - fraction;
+        count += decimals;
+    }
+    if (count == 0)
+        return read_name((struct text){begin, text.end}, sign, out);
     int64_t power = 0;
-    const char *end = parse_exponent(digits->text.end, &power);
-    power -= digits->decimals;
-    const uint64_t value = digits->count > HELD_DIGITS ? leading_digits(digits->text, &power) : digits->value;
-    *out = scale(value, power);
-    return end;
+    const char *end = parse_exponent(at, &power);
+    power -= decimals;
+    if (count > HELD_DIGITS)
+        value = leading_digits((struct text){begin, at}, &power);
+    *out = sign * scale(value, power);
+    return end == text.end;
 }
 
 bool number_from_text(struct text text, double *out)
 {
     text = text_trim(text);
+    if (number_read(text, out))
+        return true;
+    /* The next field may touch it. */
     char copy[80] = "";
     const size_t length = text_length(text);
-    if (length + sizeof(uint64_t) > sizeof copy)
+    if (length + sizeof(byte_vector) >= sizeof copy)
         return false;
     memcpy(copy, text.begin, length);
-    return number_parse(copy, ',', out) == copy + length;
+    return number_read((struct text){copy, copy + length}, out);
 }

@@ -1,67 +1,63 @@
-/* Decimal numbers, eight digits at a time. With up to 15 digits and a power of ten within 22, the result is the nearest
- * double (Clinger, "How to Read Floating Point Numbers Accurately", 1990); otherwise it is that or its neighbour. */
+/* Decimal numbers. With up to 15 digits and a power of ten within 22, the result is the nearest double (Clinger, "How
+ * to Read Floating Point Numbers Accurately", 1990); otherwise it is that or its neighbour. */
 #pragma once
 
+#include "io/particles/block.h"
 #include "io/particles/text.h"
 
-#define NUMBER_EXACT_DIGITS 15
 #define NUMBER_EXACT_POWER 22
-
-/* The digits of a number, without its sign and exponent. */
-struct digits {
-    struct text text;
-    uint64_t value; /* Wraps past 19 digits. */
-    int64_t count, decimals;
-};
 
 extern const double number_powers_of_ten[NUMBER_EXACT_POWER + 1];
 
-/* The rest of number_parse(), for all but plain short numbers. */
-const char *number_finish(const struct digits *digits, double *out);
+/* number_read() for every shape of number. */
+bool number_read_slowly(struct text text, double *out);
 
-static inline const char *number_append_digits(const char *at, uint64_t *value)
+/* The first `count` bytes are true. */
+static inline byte_vector leading_bytes(size_t count)
 {
-    static const uint32_t scales[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
-    unsigned count;
-    do {
-        uint64_t word = load_word(at) ^ EVERY_BYTE('0');
-        count = bytes_before_mark((word + EVERY_BYTE(0x80 - 10)) | word);
-        /* Pad with leading zeros, then join neighbours: into pairs, fours and the eight. */
-        word = word << (32 - 4 * count) << (32 - 4 * count);
-        word = (word * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ffu;
-        word = (word * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffffu;
-        *value = *value * scales[count] + (word * (10000ull << 32 | 1) >> 32);
-        at += count;
-    } while (count == 8);
-    return at;
+    static const uint64_t edge[] = {UINT64_MAX, UINT64_MAX, 0, 0};
+    return load_bytes((const char *)edge + 16 - count);
 }
 
-/* Reads the number that starts at `at` and returns its end, or NULL if there is none. Its decimal mark is a point or
- * `decimal_mark`. It may be `nan` or `inf`. Eight bytes from its end must be readable. */
-__attribute__((always_inline)) static inline const char *number_parse(const char *at, char decimal_mark, double *out)
+/* Joins neighbouring digits: into pairs, fours, eights and the sixteen. */
+static inline double join_digits(byte_vector digits)
 {
-    const bool negative = *at == '-';
-    const char *begin = at + (negative | (*at == '+'));
-    uint64_t value = 0;
-    at = number_append_digits(begin, &value);
-    int64_t count = at - begin;
-    int64_t decimals = 0;
-    if (*at == '.' || *at == decimal_mark) {
-        const char *fraction = at + 1;
-        at = number_append_digits(fraction, &value);
-        decimals = at - fraction;
-        count += decimals;
-    }
-    /* Signs are unpredictable, so they are applied without a branch. */
+    typedef uint16_t pair_vector __attribute__((vector_size(16)));
+    const pair_vector pairs = (pair_vector)digits * (10 << 8 | 1) >> 8;
+#ifdef __SSE2__
+    const __m128i fours = _mm_madd_epi16((__m128i)pairs, _mm_set1_epi32(1 << 16 | 100));
+    const __m128d eights =
+        _mm_cvtepi32_pd(_mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000)));
+#else
+    typedef uint32_t four_vector __attribute__((vector_size(16)));
+    const four_vector fours = (four_vector)pairs * (100 << 16 | 1) >> 16;
+    const double eights[] = {fours[0] * 10000 + fours[1], fours[2] * 10000 + fours[3]};
+#endif
+    return eights[0] * 1e8 + eights[1];
+}
+
+/* Whether all of `text` is a number, with a point or a comma as its decimal mark; it may be `nan` or `inf`. A blank or
+ * a separator must follow it, and 17 readable bytes. The usual short numbers take no branch on their shape. */
+__attribute__((always_inline)) static inline bool number_read(struct text text, double *out)
+{
     static const double signs[] = {1, -1};
-    if (is_space(*at) && count > 0 && count <= NUMBER_EXACT_DIGITS) {
-        *out = (double)(int64_t)value / number_powers_of_ten[decimals] * signs[negative];
-        return at;
-    }
-    at = number_finish(&(struct digits){{begin, at}, value, count, decimals}, out);
-    *out *= signs[negative];
-    return at;
+    const size_t length = text_length(text);
+    const bool negative = *text.begin == '-';
+    const byte_vector bytes = load_bytes(text.begin) - '0';
+    const byte_vector are_digits = (byte_vector)(bytes <= 9);
+    const uint64_t others = ~(vector_mask(are_digits) | negative);
+    const size_t point = first_bit(others);
+    const bool has_point = text.begin[point] == '.';
+    if (length > 15 || point == negative || first_bit(others & (others - has_point)) != length)
+        return number_read_slowly(text, out);
+    /* The sign counts as a zero, and the fraction closes up over the point. With zeros after them, the digits are even
+     * and below 2^54, so a double holds them exactly. */
+    const byte_vector whole = leading_bytes(point);
+    const byte_vector fraction = (load_bytes(text.begin + 1) - '0') & leading_bytes(length - 1);
+    const byte_vector digits = (bytes & are_digits & whole) | (fraction & ~whole);
+    *out = join_digits(digits) / (number_powers_of_ten[16 - point] * signs[negative]);
+    return true;
 }
 
-/* Whether all of `text`, blanks aside, is a number. Its decimal mark is a point or a comma. */
+/* The same for text that may have blanks around it, or another field right after it. */
 bool number_from_text(struct text text, double *out);

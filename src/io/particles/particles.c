@@ -21,7 +21,7 @@ static orbray_status advance(struct trajectory *trajectory, bool *found)
     struct reader *reader = &trajectory->reader;
     frame_release(&trajectory->frame);
     orbray_status status = trajectory->format->next_frame(reader, &trajectory->frame);
-    *found = status == ORBRAY_OK && trajectory->frame.read_row;
+    *found = status == ORBRAY_OK && trajectory->frame.read_rows;
     if (*found) {
         reader->frames++;
         reader->last_count = trajectory->frame.count;

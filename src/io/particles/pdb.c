@@ -54,7 +54,8 @@ static unsigned element_from_names(struct text line)
 {
     const struct text name = field_text(line, NAME);
     const struct text residue = field_text(line, RESIDUE_NAME);
-    const bool flush = name.begin == line.begin + fields[NAME].first - 1 && text_length(name) < 4;
+    const bool flush =
+        name.begin == line.begin + fields[NAME].first - 1 && (text_length(name) <= 2 || !text_starts(name, "H"));
     const struct text letters = element_letters(name);
     const bool ion = text_is(element_letters(residue), text_excerpt(letters).string);
     if (ion || text_length(residue) == 0 || (flush && text_starts(line, "HETATM"))) {
@@ -74,9 +75,8 @@ static struct text element_text(struct text line)
     return text_of(elements[element].symbol);
 }
 
-static orbray_status read_row(const struct frame *frame, struct chunk *chunk, struct row *out)
+static orbray_status read_row(const struct frame *frame, struct text line, struct row *out)
 {
-    const struct text line = lines_take_row(frame, chunk, classify);
     if (text_length(line) < fields[Z].last)
         return error_set(ORBRAY_ERROR_INPUT, "the record ends before column %zu, where its coordinates should end",
                          fields[Z].last);
@@ -97,11 +97,23 @@ static orbray_status read_row(const struct frame *frame, struct chunk *chunk, st
     return ORBRAY_OK;
 }
 
+static orbray_status read_rows(const struct frame *frame, struct chunk *chunk, size_t count, struct row *out)
+{
+    for (size_t i = 0; i < count; i++)
+        TRY(read_row(frame, lines_take_row(frame, chunk), &out[i]));
+    return ORBRAY_OK;
+}
+
 static bool is_cut(const struct frame *frame, struct text row, struct text before)
 {
     (void)frame;
-    const size_t usual = MIN(text_length(text_trim(before)), fields[ELEMENT].first);
-    return text_length(row) < MAX(fields[Z].last, usual);
+    static const char *const records[] = {"ATOM  ", "HETATM", "ANISOU"};
+    const size_t usual = MIN(text_length(text_trim(before)), fields[ELEMENT].last);
+    const struct excerpt name = text_excerpt((struct text){row.begin, row.begin + MIN(text_length(row), 4)});
+    for (size_t i = 0; i < COUNT_OF(records); i++)
+        if (text_starts(text_of(records[i]), name.string))
+            return text_length(row) < MAX(fields[Z].last, usual);
+    return false;
 }
 
 static orbray_status next_frame(struct reader *reader, struct frame *out)
@@ -115,9 +127,10 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++)
         frame_assign(out, &out->columns[X + axis], axis);
     frame_assign_usual(out);
-    out->read_row = read_row;
+    out->read_rows = read_rows;
+    out->text.classify = classify;
     const bool has_header = reader->line > 0;
-    TRY(lines_find_rows(reader, &(struct line_rules){classify, is_cut}, COUNT_UNKNOWN, out));
+    TRY(lines_find_rows(reader, is_cut, COUNT_UNKNOWN, out));
     if (reader_at_end(reader) && out->count < reader->last_count)
         return reader_truncated(reader, "its last model ends after %" PRIu64 " of %" PRIu64 " atoms", out->count,
                                 reader->last_count);

@@ -4,8 +4,8 @@
 
 #include "io/particles/particles.h"
 
-/* This many bytes after the window can be read, so that parsers load whole words. At the file's end they are zero. */
-#define SOURCE_PADDING 16
+/* This many bytes after the window can be read, so that parsers load whole blocks. At the file's end they are zero. */
+#define SOURCE_PADDING 128
 
 struct source {
     const char *data; /* Moved by source_fill(). */

@@ -23,7 +23,7 @@
 struct search {
     const struct sphere_set *set;
     size_t stride, subset_count;
-    double cells_a_unit;
+    float cells_a_unit;
     size_t probe_count;
     double probes[MAX_PROBES][3];
     /* Chains of entries; 0 ends one, and entry e belongs to probe (e - 1) / CELLS_A_PROBE. */
@@ -31,20 +31,16 @@ struct search {
     double nearest[][MAX_PROBES]; /* Squared distances, for each worker. */
 };
 
-/* Adding 1.5 * 2^52 leaves the rounded number in the low bits, and unlike a cast it is defined for outliers. */
-static inline uint64_t cell_index(const struct search *search, double coordinate)
+/* Adding 1.5 * 2^23 leaves a rounded number in a float's low bits, and unlike a cast it is defined for outliers. */
+static inline size_t bucket_of(const struct search *search, const struct sphere *sphere)
 {
-    const double shifted = coordinate * search->cells_a_unit + 0x1.8p52;
-    uint64_t bits;
-    memcpy(&bits, &shifted, sizeof bits);
-    return bits;
-}
-
-static inline size_t bucket_of(const struct search *search, double x, double y, double z)
-{
-    return (cell_index(search, x) * 0x9e3779b97f4a7c15u + cell_index(search, y) * 0xc2b2ae3d27d4eb4fu +
-            cell_index(search, z) * 0x165667b19e3779f9u) >>
-           (64 - TABLE_BITS);
+    typedef float float_vector __attribute__((vector_size(16)));
+    typedef uint64_t word_vector __attribute__((vector_size(16)));
+    word_vector bits;
+    memcpy(&bits, sphere, sizeof bits);
+    const float_vector centre = (float_vector)(bits & (word_vector){UINT64_MAX, UINT32_MAX});
+    const word_vector cell = (word_vector)(centre * search->cells_a_unit + 0x1.8p23f);
+    return (cell[0] * 0x9e3779b97f4a7c15u + cell[1] * 0xc2b2ae3d27d4eb4fu) >> (64 - TABLE_BITS);
 }
 
 static void choose_probes(struct search *search)
@@ -68,7 +64,7 @@ static void choose_probes(struct search *search)
 /* Enters each probe in the cells that lie within `reach` of it. An infinite reach gives one cell. */
 static void build_grid(struct search *search, double reach)
 {
-    search->cells_a_unit = 0.499 / reach;
+    search->cells_a_unit = (float)(0.49 / reach);
     const double offset = isinf(reach) ? 0 : reach;
     memset(search->first, 0, sizeof search->first);
     for (size_t i = 0; i < search->probe_count; i++) {
@@ -76,9 +72,10 @@ static void build_grid(struct search *search, double reach)
             continue;
         const double *probe = search->probes[i];
         for (unsigned corner = 0; corner < CELLS_A_PROBE; corner++) {
-            uint16_t *first = &search->first[bucket_of(search, probe[0] + (corner & 1 ? offset : -offset),
-                                                       probe[1] + (corner & 2 ? offset : -offset),
-                                                       probe[2] + (corner & 4 ? offset : -offset))];
+            const struct sphere place = {(float)(probe[0] + (corner & 1 ? offset : -offset)),
+                                         (float)(probe[1] + (corner & 2 ? offset : -offset)),
+                                         (float)(probe[2] + (corner & 4 ? offset : -offset)), 0};
+            uint16_t *first = &search->first[bucket_of(search, &place)];
             if (*first > i * CELLS_A_PROBE)
                 continue;
             const uint16_t entry = (uint16_t)(i * CELLS_A_PROBE + corner + 1);
@@ -95,11 +92,11 @@ static void visit_centres(void *context, size_t task, unsigned worker)
     const size_t end = MIN((task + 1) * TASK_CENTRES, search->subset_count);
     for (size_t i = task * TASK_CENTRES; i < end; i++) {
         const struct sphere *sphere = &search->set->spheres[i * search->stride];
-        const double x = sphere->x, y = sphere->y, z = sphere->z;
-        for (unsigned entry = search->first[bucket_of(search, x, y, z)]; entry; entry = search->next[entry]) {
+        for (unsigned entry = search->first[bucket_of(search, sphere)]; entry; entry = search->next[entry]) {
             const unsigned probe = (entry - 1) / CELLS_A_PROBE;
             const double *at = search->probes[probe];
-            const double square = (x - at[0]) * (x - at[0]) + (y - at[1]) * (y - at[1]) + (z - at[2]) * (z - at[2]);
+            const double x = sphere->x - at[0], y = sphere->y - at[1], z = sphere->z - at[2];
+            const double square = x * x + y * y + z * z;
             if (square > 0 && square < nearest[probe])
                 nearest[probe] = square;
         }

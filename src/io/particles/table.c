@@ -10,6 +10,11 @@ static inline const char *skip_blanks(const char *at)
     return at;
 }
 
+static inline bool ends_field(char c, char separator)
+{
+    return is_space(c) || c == separator;
+}
+
 static inline const char *field_end(const char *at, char separator)
 {
     if (*at == '"') {
@@ -17,13 +22,8 @@ static inline const char *field_end(const char *at, char separator)
             at++;
         while (*at != '"' && (unsigned char)*at >= ' ');
     }
-    unsigned length;
-    do {
-        const uint64_t word = load_word(at);
-        const uint64_t others = word ^ EVERY_BYTE(separator);
-        length = bytes_before_mark(((word - EVERY_BYTE(' ' + 1)) & ~word) | ((others - EVERY_BYTE(1)) & ~others));
-        at += length;
-    } while (length == 8);
+    while (!ends_field(*at, separator))
+        at++;
     return at;
 }
 
@@ -41,12 +41,13 @@ static struct text take_field(const char **at, char separator)
     return field;
 }
 
-/* A comma is a decimal mark if it can be: alone in its field, and between two digits. */
+/* A comma is a decimal mark if it can be: alone in one of several fields, and between two digits. */
 static char find_separator(struct text line)
 {
+    line = text_trim(line);
+    bool marked = !memchr(line.begin, ' ', text_length(line)) && !memchr(line.begin, '\t', text_length(line));
     if (memchr(line.begin, ';', text_length(line)))
         return ';';
-    bool marked = false;
     for (const char *at = line.begin; at < line.end; at++) {
         if (*at == ',' && (marked || at == line.begin || !is_digit(at[-1]) || !is_digit(at[1])))
             return ',';
@@ -83,13 +84,15 @@ orbray_status table_stated_count(const struct reader *reader, struct text word, 
 
 static bool is_cut(const struct frame *frame, struct text row, struct text before)
 {
+    if (frame->text.classify(row) != LINE_ROW)
+        return false;
     const size_t count = table_shape(row).field_count;
     return count < frame->used_columns || (count < frame->column_count && count < table_shape(before).field_count);
 }
 
 static void learn_from_row(struct text line, struct frame *frame)
 {
-    frame->text.separator = find_separator(line);
+    frame->text.separator = table_shape(line).separator;
     const char *at = skip_blanks(line.begin);
     for (size_t i = 0; i < frame->column_count; i++) {
         struct column *column = &frame->columns[i];
@@ -100,44 +103,89 @@ static void learn_from_row(struct text line, struct frame *frame)
     }
 }
 
+static orbray_status split_any_row(const struct frame *frame, struct text line, struct row *out)
+{
+    const char separator = frame->text.separator;
+    const char *at = skip_blanks(line.begin);
+    for (size_t i = 0; i < frame->used_columns; i++) {
+        const struct column *column = &frame->columns[i];
+        const struct text field = out->texts[column->role] = take_field(&at, separator);
+        if (text_length(field) == 0 && (column->role < ROLE_SPECIES || *field.end != separator))
+            return error_set(ORBRAY_ERROR_INPUT, "the row has no value for %s (column %zu of %zu)", column->name.string,
+                             i + 1, frame->column_count);
+    }
+    return ORBRAY_OK;
+}
+
+/* Takes the fields from bit masks, so that none waits for the one before. It declines quotes and missing fields. */
+static inline bool split_at_blanks(const struct frame *frame, struct text line, struct row *out)
+{
+    const struct column *column = frame->columns;
+    const struct column *last = column + frame->used_columns;
+    for (const char *block = line.begin;;) {
+        const uint64_t spaces = block_spaces(block);
+        const uint64_t after_spaces = spaces << 1 | 1;
+        uint64_t begins = ~spaces & after_spaces;
+        uint64_t ends = spaces & ~after_spaces;
+        if (!ends)
+            return false;
+        struct text field;
+        do {
+            field = (struct text){block + first_bit(begins), block + first_bit(ends)};
+            out->texts[column->role] = field;
+            if (*field.begin == '"')
+                return false;
+            if (++column == last)
+                return field.end <= line.end;
+            begins &= begins - 1;
+            ends &= ends - 1;
+        } while (ends);
+        if (field.end >= line.end)
+            return false;
+        block = field.end;
+    }
+}
+
+static orbray_status split_rows(const struct frame *frame, struct chunk *chunk, size_t count, struct row *out)
+{
+    struct chunk rest = *chunk;
+    orbray_status status = ORBRAY_OK;
+    for (size_t i = 0; i < count && status == ORBRAY_OK; i++) {
+        const struct text line = lines_take_row(frame, &rest);
+        if (frame->text.separator != ' ' || !split_at_blanks(frame, line, &out[i]))
+            status = split_any_row(frame, line, &out[i]);
+    }
+    *chunk = rest;
+    return status;
+}
+
+static orbray_status read_numbers(const struct column *column, size_t count, struct row *rows)
+{
+    const enum role role = column->role;
+    for (struct row *row = rows; row < rows + count; row++)
+        if (!number_read(row->texts[role], &row->numbers[role]))
+            return error_set(ORBRAY_ERROR_INPUT, "%s is '%s', which is not a number", column->name.string,
+                             text_excerpt(row->texts[role]).string);
+    return ORBRAY_OK;
+}
+
+/* Short loops of independent steps keep the processor busier than one loop that does everything. */
+static orbray_status read_rows(const struct frame *frame, struct chunk *chunk, size_t count, struct row *out)
+{
+    TRY(split_rows(frame, chunk, count, out));
+    for (size_t i = 0; i < frame->used_columns; i++)
+        if (frame->columns[i].role < ROLE_SPECIES)
+            TRY(read_numbers(&frame->columns[i], count, out));
+    return ORBRAY_OK;
+}
+
 orbray_status table_find_rows(struct reader *reader, line_classifier *classify, uint64_t count, struct frame *frame)
 {
     struct text first;
     TRY(lines_peek(reader, classify, &first));
     if (first.begin)
         learn_from_row(first, frame);
-    return lines_find_rows(reader, &(struct line_rules){classify, is_cut}, count, frame);
-}
-
-__attribute__((cold)) static orbray_status bad_field(const struct frame *frame, size_t column, const char *at)
-{
-    const struct text field = take_field(&at, frame->text.separator);
-    const char *name = frame->columns[column].name.string;
-    if (text_length(field) == 0)
-        return error_set(ORBRAY_ERROR_INPUT, "the row has no value for %s (column %zu of %zu)", name, column + 1,
-                         frame->column_count);
-    return error_set(ORBRAY_ERROR_INPUT, "%s is '%s', which is not a number", name, text_excerpt(field).string);
-}
-
-orbray_status table_read_row(const struct frame *frame, struct text line, struct row *out)
-{
-    const char separator = frame->text.separator;
-    const char decimal_mark = separator == ',' ? '.' : ',';
-    const char *at = skip_blanks(line.begin);
-    for (size_t i = 0; i < frame->used_columns; i++) {
-        const enum role role = frame->columns[i].role;
-        const char *end;
-        if (role < ROLE_SPECIES) {
-            end = number_parse(at, decimal_mark, &out->numbers[role]);
-            if (!end || !(is_space(*end) || *end == separator))
-                return bad_field(frame, i, at);
-        } else {
-            end = field_end(at, separator);
-            if (end == at && *end != separator)
-                return bad_field(frame, i, at);
-            out->texts[role] = (struct text){at, end};
-        }
-        at = next_field(end, separator);
-    }
-    return ORBRAY_OK;
+    frame->text.classify = classify;
+    frame->read_rows = read_rows;
+    return lines_find_rows(reader, is_cut, count, frame);
 }

@@ -30,5 +30,3 @@ orbray_status table_stated_count(const struct reader *reader, struct text word, 
 
 /* Finds `count` rows of the frame's columns. The first tells the separator, and which columns are not numbers. */
 orbray_status table_find_rows(struct reader *reader, line_classifier *classify, uint64_t count, struct frame *frame);
-
-orbray_status table_read_row(const struct frame *frame, struct text line, struct row *out);

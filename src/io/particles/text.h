@@ -7,8 +7,6 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words of text are read with their first byte lowest");
 
-#define EVERY_BYTE(value) (0x0101010101010101u * (uint8_t)(value))
-
 /* A word can be loaded from any place in it, its end included. */
 struct text {
     const char *begin, *end;
@@ -24,13 +22,6 @@ static inline uint64_t load_word(const char *at)
     uint64_t word;
     memcpy(&word, at, sizeof word);
     return word;
-}
-
-/* The number of bytes before the first whose top bit is set in `marks`; 8 if there is none. */
-static inline unsigned bytes_before_mark(uint64_t marks)
-{
-    marks &= EVERY_BYTE(0x80);
-    return marks ? (unsigned)__builtin_ctzll(marks) / 8 : 8;
 }
 
 static inline bool is_digit(char c)

@@ -34,11 +34,6 @@ static enum line_kind ignore_all_but_counts(struct text line)
     return classify(line) == LINE_STOP ? LINE_STOP : LINE_IGNORED;
 }
 
-static orbray_status read_row(const struct frame *frame, struct chunk *chunk, struct row *out)
-{
-    return table_read_row(frame, lines_take_row(frame, chunk, classify), out);
-}
-
 /* Three numbers, alone or after a species. */
 static bool is_plain_row(const struct table_shape *shape)
 {
@@ -164,7 +159,6 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     TRY(table_stated_count(reader, text_take_word(&line), &count));
     TRY(read_columns(reader, out));
     frame_assign_usual(out);
-    out->read_row = read_row;
     return table_find_rows(reader, classify, count, out);
 }
 

@@ -1,0 +1,58 @@
+/* Classifies 64 bytes at once: bit i of a mask stands for byte i. */
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#define BLOCK_SIZE 64
+
+typedef uint8_t byte_vector __attribute__((vector_size(16)));
+
+static inline byte_vector load_bytes(const void *at)
+{
+    byte_vector bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
+}
+
+/* A bit for each byte of a comparison's result. */
+static inline uint64_t vector_mask(byte_vector truths)
+{
+#ifdef __SSE2__
+    return (uint32_t)_mm_movemask_epi8((__m128i)truths);
+#else
+    uint64_t halves[2];
+    memcpy(halves, &truths, sizeof halves);
+    const uint64_t bits = 0x8040201008040201u;
+    const uint64_t add_bytes = 0x0101010101010101u;
+    return (halves[0] & bits) * add_bytes >> 56 | (halves[1] & bits) * add_bytes >> 56 << 8;
+#endif
+}
+
+static inline uint64_t block_equal(const char *at, char c)
+{
+    uint64_t mask = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < BLOCK_SIZE; i += 16)
+        mask |= vector_mask((byte_vector)(load_bytes(at + i) == (uint8_t)c)) << i;
+    return mask;
+}
+
+static inline uint64_t block_spaces(const char *at)
+{
+    uint64_t mask = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < BLOCK_SIZE; i += 16)
+        mask |= vector_mask((byte_vector)(load_bytes(at + i) <= ' ')) << i;
+    return mask;
+}
+
+/* The mask must not be 0. */
+static inline size_t first_bit(uint64_t mask)
+{
+    return (size_t)__builtin_ctzll(mask);
+}
