@@ -4,6 +4,7 @@
 
 #define HYDROGEN 1
 #define HELIUM 2
+#define LAWRENCIUM 103
 /* A few dummy atoms do not stop the rest from being elements. */
 #define LEAST_KNOWN_SHARE 0.7
 
@@ -63,9 +64,11 @@ static unsigned from_atomic_number(struct text name)
     return text_to_count(name, &number) && number < ELEMENT_COUNT ? (unsigned)number : 0;
 }
 
+/* OG, SG and NH are atoms of a protein sooner than superheavy elements. */
 static unsigned from_leading_symbol(struct text name)
 {
-    return element_from_symbol(element_letters(name));
+    const unsigned element = element_from_symbol(element_letters(name));
+    return element <= LAWRENCIUM ? element : 0;
 }
 
 /* Applies the rule if it knows enough of the particles, and otherwise leaves no label with an element. */

@@ -103,12 +103,19 @@ static bool copy_columns(const struct frame *frame, struct particle_info *info)
     return info->columns != NULL;
 }
 
+static int compare_species(const void *left, const void *right)
+{
+    return strverscmp(((const struct particle_species *)left)->name, ((const struct particle_species *)right)->name);
+}
+
 /* Labels of one element, such as C1 and C2, are one species. */
 static bool copy_species(const struct labels *labels, struct particle_info *info)
 {
     struct particle_species *of_element[ELEMENT_COUNT] = {0};
     info->species = calloc(labels->count + 1, sizeof *info->species);
-    for (size_t i = 0; info->species && i < labels->count; i++) {
+    if (!info->species)
+        return false;
+    for (size_t i = 0; i < labels->count; i++) {
         const struct label *label = labels->sorted[i];
         struct particle_species *species = label->element ? of_element[label->element] : NULL;
         if (!species) {
@@ -119,7 +126,8 @@ static bool copy_species(const struct labels *labels, struct particle_info *info
         }
         species->count += label->count;
     }
-    return info->species != NULL;
+    qsort(info->species, info->species_count, sizeof *info->species, compare_species);
+    return true;
 }
 
 static orbray_status describe(struct trajectory *trajectory, struct particle_info *info)

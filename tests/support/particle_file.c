@@ -1,0 +1,124 @@
+#include "support/particle_file.h"
+
+#include "base/error.h"
+#include "support/test.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+static FILE *file;
+static char warning[ERROR_MESSAGE_SIZE];
+
+FILE *particle_file_begin(void)
+{
+    if (file)
+        fclose(file);
+    file = tmpfile();
+    assert_non_null(file);
+    return file;
+}
+
+void particle_file_write(const char *text)
+{
+    fputs(text, particle_file_begin());
+}
+
+const char *particle_file_path(void)
+{
+    static char path[32];
+    fflush(file);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(file));
+    return path;
+}
+
+void particle_file_gzip(size_t members)
+{
+    const size_t size = (size_t)ftell(file);
+    char *bytes = test_malloc(size);
+    rewind(file);
+    assert_int_equal(fread(bytes, 1, size, file), size);
+    particle_file_begin();
+    for (size_t i = 0; i < members; i++) {
+        gzFile member = gzopen(particle_file_path(), "ab1");
+        const size_t begin = i * size / members;
+        gzwrite(member, bytes + begin, (unsigned)((i + 1) * size / members - begin));
+        assert_int_equal(gzclose(member), Z_OK);
+    }
+    test_free(bytes);
+}
+
+FILE *particle_file_shorten(size_t bytes)
+{
+    fseek(file, -(long)bytes, SEEK_END);
+    assert_int_equal(ftruncate(fileno(file), ftell(file)), 0);
+    return file;
+}
+
+static void keep_warning(void *context, const char *message)
+{
+    (void)context;
+    snprintf(warning, sizeof warning, "%s", message);
+}
+
+const char *particle_file_warning(void)
+{
+    return warning;
+}
+
+const struct sphere_set *particle_file_read(struct particle_options options)
+{
+    static struct sphere_set set;
+    sphere_set_release(&set);
+    warning[0] = '\0';
+    options.warn = keep_warning;
+    assert_ok(particles_read(particle_file_path(), &options, &set));
+    return &set;
+}
+
+const struct particle_info *particle_file_describe(void)
+{
+    static struct particle_info info;
+    particle_info_release(&info);
+    warning[0] = '\0';
+    assert_ok(particles_describe(particle_file_path(), &(struct particle_options){.warn = keep_warning}, &info));
+    return &info;
+}
+
+void assert_refused(struct particle_options options, const char *place, const char *words)
+{
+    struct sphere_set set;
+    assert_int_equal(particles_read(particle_file_path(), &options, &set), ORBRAY_ERROR_INPUT);
+    assert_null(set.spheres);
+    char start[64];
+    snprintf(start, sizeof start, "%s%s", particle_file_path(), place);
+    const char *message = orbray_last_error();
+    if (strncmp(message, start, strlen(start)) != 0 || !strstr(message, words) || strchr(message, '\n'))
+        fail_msg("expected '%s ... %s', got '%s'", start, words, message);
+}
+
+void assert_centre(const struct sphere_set *set, size_t index, double x, double y, double z)
+{
+    assert_true(index < set->count);
+    const struct sphere *sphere = &set->spheres[index];
+    const double found[] = {sphere->x, sphere->y, sphere->z};
+    const double expected[] = {x, y, z};
+    for (int axis = 0; axis < 3; axis++)
+        if (!(fabs(set->origin[axis] + found[axis] - expected[axis]) <=
+              2e-7 * fabs(found[axis]) + 1e-15 * fabs(expected[axis])))
+            fail_msg("particle %zu, axis %d: %.12g, not %.12g", index, axis, set->origin[axis] + found[axis],
+                     expected[axis]);
+}
+
+void assert_species(const char *expected)
+{
+    const struct particle_info *info = particle_file_describe();
+    char found[256] = "";
+    for (size_t i = 0; i < info->species_count; i++)
+        snprintf(found + strlen(found), sizeof found - strlen(found), "%s%s:%" PRIu64, i ? " " : "",
+                 info->species[i].name, info->species[i].count);
+    assert_string_equal(found, expected);
+}

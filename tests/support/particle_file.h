@@ -1,0 +1,32 @@
+/* One scratch particle file at a time, and what reading it gives. */
+#pragma once
+
+#include "io/particles/particles.h"
+
+#include <stdio.h>
+
+#define DEFAULTS ((struct particle_options){0})
+#define DUMP_HEADER(count, columns)                                                                       \
+    "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n" #count "\nITEM: BOX BOUNDS pp pp pp\n0 10\n0 20\n0 40\n" \
+    "ITEM: ATOMS " columns "\n"
+
+/* Empties the file, and gives a stream that writes to it. The other calls flush it. */
+FILE *particle_file_begin(void);
+void particle_file_write(const char *text);
+const char *particle_file_path(void);
+/* Compresses what was written, as this many gzip members. */
+void particle_file_gzip(size_t members);
+/* Removes bytes from the end, and gives a stream that appends. */
+FILE *particle_file_shorten(size_t bytes);
+
+/* The results are valid until the same function is next called. */
+const struct sphere_set *particle_file_read(struct particle_options options);
+const struct particle_info *particle_file_describe(void);
+/* The last warning of the last read or description, or "". */
+const char *particle_file_warning(void);
+
+/* Reading must fail with one line that is the file's name, `place`, and a cause that holds `words`. */
+void assert_refused(struct particle_options options, const char *place, const char *words);
+void assert_centre(const struct sphere_set *set, size_t index, double x, double y, double z);
+/* `expected` is as in "C:2 H:6". */
+void assert_species(const char *expected);
