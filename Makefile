@@ -22,6 +22,7 @@ demo: all
 	mkdir -p $(BUILD)/demo
 	$(PYTHON) scripts/nanoparticle.py $(BUILD)/demo/nanoparticle.xyz
 	$(BUILD)/orbray render $(BUILD)/demo/nanoparticle.xyz -o $(BUILD)/demo/nanoparticle.png
+	$(BUILD)/orbray fractal --center -0.743643887,0.131825904 --zoom 2e4 -o $(BUILD)/demo/seahorse.png
 	@echo "The pictures are in $(BUILD)/demo."
 
 test:

@@ -43,9 +43,7 @@ foreach(module IN LISTS kernel_modules)
     DEPENDS src/device/cuda/entries.cu ${kernel_headers}
     COMMENT "Building CUDA kernels: ${module}"
     VERBATIM)
-  configure_file(cmake/cuda_image.S.in cuda/${module}.S @ONLY)
-  set_source_files_properties(${PROJECT_BINARY_DIR}/cuda/${module}.S PROPERTIES OBJECT_DEPENDS ${image})
-  target_sources(orbray PRIVATE ${PROJECT_BINARY_DIR}/cuda/${module}.S)
+  embed_file(cuda_image_${module} ${image})
 endforeach()
 
 target_sources(orbray PRIVATE src/device/cuda/cuda.c src/device/cuda/driver.c)
