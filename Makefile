@@ -6,6 +6,8 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 SANITIZED = $(BUILD)-sanitize
 SANITIZERS = -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# Compiled OpenCL kernels stay out of the home folder, and serve the sanitized run too.
+TEST_CACHE = $(abspath $(BUILD))/cache
 LINTERS = $(BUILD)-linters
 MAKEFLAGS += --no-print-directory
 
@@ -29,10 +31,11 @@ test:
 	@scripts/packages.sh build test
 	cmake -S . -B $(BUILD) -DCMAKE_C_FLAGS="$(CFLAGS)" -DORBRAY_TESTS=ON $(CMAKE_FLAGS)
 	cmake --build $(BUILD) -j $(JOBS)
-	$(PYTHON) scripts/run_tests.py $(BUILD) --jobs $(JOBS)
+	XDG_CACHE_HOME="$(TEST_CACHE)" $(PYTHON) scripts/run_tests.py $(BUILD) --jobs $(JOBS)
 
 sanitize:
-	$(MAKE) test BUILD=$(SANITIZED) CFLAGS="$(SANITIZERS)" CMAKE_FLAGS="$(CMAKE_FLAGS) -DORBRAY_CUDA=OFF"
+	$(MAKE) test BUILD=$(SANITIZED) TEST_CACHE="$(TEST_CACHE)" CFLAGS="$(SANITIZERS)" \
+	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DORBRAY_CUDA=OFF"
 
 lint: all
 	@scripts/packages.sh test lint

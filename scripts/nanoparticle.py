@@ -12,9 +12,11 @@ Floats = NDArray[np.float64]
 RADIUS = 72.0
 CELL = 4.078
 SPACING = CELL / np.sqrt(2)
-SEGREGATION_DEPTH = 3.2
+SEGREGATION_DEPTH = 2.8
 GRAINS = 22
 SEED = 4
+# The one that faces the default camera.
+OPEN_OCTANT = np.array([1, -1, 1])
 FCC_BASIS = np.array([[0, 0, 0], [0, 0.5, 0.5], [0.5, 0, 0.5], [0.5, 0.5, 0]])
 
 
@@ -47,7 +49,7 @@ def atom_lines() -> list[str]:
         rotation, _ = np.linalg.qr(random.normal(size=(3, 3)))
         sites = ball @ rotation
         depth = depth_in_grain(sites, centres, grain)
-        kept = (depth > 0.35 * SPACING) & ~(sites > 0).all(axis=1)
+        kept = (depth > 0.35 * SPACING) & ~(sites * OPEN_OCTANT > 0).all(axis=1)
         for (x, y, z), at_boundary in zip(sites[kept], depth[kept] < SEGREGATION_DEPTH, strict=True):
             lines.append(f"{'Pd' if at_boundary else 'Au'} {x:.3f} {y:.3f} {z:.3f}\n")
     return lines

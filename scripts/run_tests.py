@@ -25,7 +25,6 @@ def environment_for(build: Path) -> dict[str, str]:
         "LSAN_OPTIONS": f"suppressions='{TESTS / 'support' / 'driver_leaks.txt'}':print_suppressions=0",
         **os.environ,
         "ORBRAY_COMMAND": str(build / "orbray"),
-        "XDG_CACHE_HOME": str(build / "cache"),
         "CMOCKA_MESSAGE_OUTPUT": "STDOUT",
     }
 
