@@ -32,6 +32,7 @@ def test_version_and_help(orbray):
         ("render pair.npy -z", "unknown option -z"),
         ("render pair.npy -size 8x8", "unknown option -size"),
         ("render pair.npy --size", "--size needs a value"),
+        ("render pair.npy --stats --quiet", "--stats needs a value"),
         ("render pair.npy --size 65501x1", "--size"),
         ("render pair.npy --zoom 2", "--zoom is not an option of render"),
         ("render pair.npy --json", "--json"),

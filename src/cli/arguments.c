@@ -55,19 +55,26 @@ static int refuse_option(const struct command *command, const struct option *opt
                          struct arguments *out)
 {
     if (word[1] != '-')
-        return console_usage_error("unknown option %s: `orbray %s --help` lists them", word, command->name);
+        return console_usage_error("unknown option %s (`orbray %s --help` lists the options)", word, command->name);
     char name[128];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(word + 2, "="), word + 2);
     for (; options->name; options++)
         if (strcmp(name, options->name) == 0)
             return console_usage_error("--%s takes no value", name);
-    return take_setting(command, name, "", out);
+    orbray_settings_set(out->settings, name, "");
+    return console_usage_error("%s (`orbray %s --help` lists the options)", orbray_last_error(), command->name);
 }
 
 /* getopt_long() accepts abbreviations, which would break when a later version adds a flag. */
 static bool is_abbreviated(const char *word, const struct option *option)
 {
     return strcspn(word + 2, "=") != strlen(option->name);
+}
+
+/* As in `--stats --quiet`. */
+static bool took_option_for_value(char **argv)
+{
+    return optarg && optarg == argv[optind - 1] && strncmp(optarg, "--", 2) == 0;
 }
 
 static int take_options(const struct command *command, int argc, char **argv, const struct option *options,
@@ -82,7 +89,7 @@ static int take_options(const struct command *command, int argc, char **argv, co
             break;
         if (found == OPERAND)
             status = take_operand(command, word, out);
-        else if (found == ':')
+        else if (found == ':' || took_option_for_value(argv))
             status = console_usage_error("%s needs a value", word);
         else if (found == '?' || (index >= 0 && is_abbreviated(word, &options[index])))
             status = refuse_option(command, options, word, out);
