@@ -126,7 +126,7 @@ static orbray_status read_header(struct reader *reader, struct header *header, s
         const struct text item = text_take_word(out);
         if (text_is(item, "atoms"))
             return ORBRAY_OK;
-        if (text_is(item, "box")) {
+        if (text_starts(item, "box")) {
             TRY(read_box(reader, text_after(*out, "abc").begin != NULL, header));
         } else if (text_is(item, "number") && text_after(*out, "atoms").begin) {
             TRY(take_line(reader, classify, &line));

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#define TASK_SPHERES 65536
+#define TASK_SPHERES ((size_t)1 << 18)
 #define GRADIENT_STEPS 1024
 #define LONE_RADIUS 0.5
 /* With this share of metals and metalloids, the matter is a crystal or a glass rather than molecules. */
