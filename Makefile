@@ -1,8 +1,8 @@
 # A short front for CMake; docs/building.md describes each target and variable.
 BUILD ?= build
 JOBS ?= $(shell nproc)
-# The system's Python is the one that sees the system's packages.
-PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+# Only Debian's own Python sees Debian's packages.
+PYTHON ?= $(if $(wildcard /etc/debian_version),/usr/bin/python3,python3)
 
 SANITIZED = $(BUILD)-sanitize
 SANITIZERS = -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all

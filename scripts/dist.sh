@@ -9,23 +9,25 @@ version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$build/CMakeCache.txt")
 name=orbray-$version-linux-$(uname -m)
 folder=$2/$name
 
-# Copies the licence notices of the package that holds a library, and names its source.
-add_notices() {
-    local real package
-    real=$(realpath "$1")
-    if command -v dpkg-query >/dev/null; then
-        # The package may know the file by its path before /lib was merged into /usr/lib.
-        package=$(dpkg-query --search "*${real#/usr}" | sed -n '1s/:.*//p')
-        install -Dm644 "/usr/share/doc/$package/copyright" "$folder/licenses/$package/copyright"
-        sed -n 's|.*\(/usr/share/common-licenses/[[:alnum:].-]*[[:alnum:]]\).*|\1|p' "/usr/share/doc/$package/copyright" |
-            sort -u | xargs -r cp -t "$folder/licenses/$package"
-        # shellcheck disable=SC2016 # The fields are dpkg's, not the shell's.
-        dpkg-query --show --showformat '${source:Package} ${source:Version}\n' "$package"
-    else
-        package=$(rpm --query --file --queryformat '%{NAME}' "$real")
-        rpm --query --licensefiles "$package" | xargs -r install -Dm644 -t "$folder/licenses/$package"
-        rpm --query --queryformat '%{SOURCERPM}\n' "$package"
-    fi >"$folder/licenses/$package/source-package"
+# These two copy the licence notices of the package that holds a library, and name its source package.
+add_deb_notices() {
+    local package notices
+    # The package may know the file by its path before /lib was merged into /usr/lib.
+    package=$(dpkg-query --search "*${1#/usr}" | sed -n '1s/:.*//p')
+    notices=$folder/licenses/$package
+    install -Dm644 -t "$notices" "/usr/share/doc/$package/copyright"
+    sed -n 's|.*\(/usr/share/common-licenses/[[:alnum:].-]*[[:alnum:]]\).*|\1|p' "$notices/copyright" | sort -u |
+        xargs -r cp -t "$notices"
+    # shellcheck disable=SC2016 # The fields are dpkg's, not the shell's.
+    dpkg-query --show --showformat '${source:Package} ${source:Version}\n' "$package" >"$notices/source-package"
+}
+
+add_rpm_notices() {
+    local notices
+    notices=$folder/licenses/$(rpm --query --file --queryformat '%{NAME}' "$1")
+    mkdir -p "$notices"
+    rpm --query --file --licensefiles "$1" | xargs -r cp -t "$notices"
+    rpm --query --file --queryformat '%{SOURCERPM}\n' "$1" >"$notices/source-package"
 }
 
 rm -rf "$folder"
@@ -39,7 +41,11 @@ for library in $libraries; do
     libm.so.* | libdl.so.* | libpthread.so.* | librt.so.*) ;;
     *) install -Dt "$folder/lib" "$library" ;;
     esac
-    add_notices "$library"
+    if [[ -f /etc/debian_version ]]; then
+        add_deb_notices "$(realpath "$library")"
+    else
+        add_rpm_notices "$(realpath "$library")"
+    fi
 done
 # shellcheck disable=SC2016 # $ORIGIN is the loader's, not the shell's.
 for binary in "$folder"/libexec/orbray "$folder"/lib/*.so*; do
@@ -51,7 +57,8 @@ floor=$(readelf --version-info "$folder"/libexec/orbray "$folder"/lib/*.so* |
 # The parts of glibc must match one another, so those that only GPU drivers ask for come too.
 install -Dt "$folder/lib/glibc" "$glibc"/{libc.so.6,libm.so.6,libdl.so.2,libpthread.so.0,librt.so.1}
 install "$(patchelf --print-interpreter "$build/orbray")" "$folder/lib/glibc/ld.so"
-sed "s/@GLIBC_FLOOR@/$floor/" "$root/scripts/launcher.sh" | install -D /dev/stdin "$folder/bin/orbray"
+install -D "$root/scripts/launcher.sh" "$folder/bin/orbray"
+sed -i "s/@GLIBC_FLOOR@/$floor/" "$folder/bin/orbray"
 
 tar --create --gzip --owner 0 --group 0 --file "$folder.tar.gz" --directory "$2" "$name"
 echo "$folder.tar.gz: run bin/orbray. Below glibc $floor it uses its own copy of glibc."
