@@ -33,7 +33,8 @@ static void xyz_is_read_as_users_save_it(void **state)
         "2\nITEM: TIMESTEP\n6 1 2 3\n17 -4.5 0.25 60\n",
         "2\n\nC1 1 2 3 0.1\nCl2- -4.5 0.25 60 0.2\n1341.3 1562.6 3038.3 3151.6 3151.7\nInChI=1S/CCl\n",
         "2\nx=1 properties = \"id:I:1:pos:R:3:note:S:1:species:S:1\"\n7 1 2 3 \"a b\" C\n8 -4.5 0.25 60 c Cl\n",
-        "2\n\nLattice=\"9 0 0 0 9 0 0 0 9\" Properties=Z:I:1:pos:R:3\n6 1 2 3\n17 -4.5 0.25 60\nVector1 9 0 0\nOffset 0 0 0\n",
+        ("2\n\nLattice=\"9 0 0 0 9 0 0 0 9\" Properties=Z:I:1:pos:R:3\n6 1 2 3\n17 -4.5 0.25 60\nVector1 9 0 0\nOffset "
+         "0 0 0\n"),
     };
     for (size_t i = 0; i < COUNT_OF(files); i++)
         assert_two_atoms(files[i]);
@@ -48,7 +49,7 @@ static void dumps_are_read_as_users_save_them(void **state)
         DUMP_HEADER(2, "type typelabel xsu ysu zsu") "1 C 0.1 0.1 0.075\n2 Cl -0.45 0.0125 1.5\n",
         DUMP_HEADER(2, "element xs ys zs x y z") "C 0 0 0 1 2 3\nCl 0 0 0 -4.5 0.25 60\n",
         ("Run 7\nitem: number of atoms\n\n2\nitem: box bounds\n0,10\n0,10\n0,10\nitem: "
-        "atoms,Element,X,Y,Z\nC,1,2,3\nCl,-4.5,0.25,60\n"),
+         "atoms,Element,X,Y,Z\nC,1,2,3\nCl,-4.5,0.25,60\n"),
     };
     for (size_t i = 0; i < COUNT_OF(files); i++)
         assert_two_atoms(files[i]);

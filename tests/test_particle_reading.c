@@ -132,7 +132,7 @@ static void faults_name_their_line_and_cause(void **state)
         {"2\n\nC,1,2,3,0\nC,1,,3,0\n", ":4: ", "no value for y"},
         {"2\n\nC 1 2 3\n\nC 1 2x 3\n", ":5: ", "y is '2x'"},
         {"1\n\nC 1\u00a02 3 4\n", ":3: ", "no-break space"},
-{"1\n\nC 1 2 -inf\n", ":3: ", "z is not finite"},
+        {"1\n\nC 1 2 -inf\n", ":3: ", "z is not finite"},
         {"1\n\nC 1e39 2 3\n", ":3: ", "x is too large"},
         {"1\nProperties=species:S:1\nC\n", ":2: ", "no positions"},
         {DUMP_HEADER(1, "x y z radius") "1 2 3 -1\n", ":10: ", "radius is negative"},

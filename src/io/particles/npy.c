@@ -126,8 +126,8 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
 {
     if (reader->frames > 0)
         return ORBRAY_OK;
-    struct text header = {0};
- TRY(take_header(reader, &header));
+    struct text header;
+    TRY(take_header(reader, &header));
     TRY(read_type(reader, header, out));
     TRY(read_shape(reader, header, out));
     const bool by_column = text_starts(value_of(header, "fortran_order"), "True");

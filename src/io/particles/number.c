@@ -91,7 +91,7 @@ static double scale(uint64_t value, int64_t power)
 bool number_read_slowly(struct text text, double *out)
 {
     const char *at = text.begin;
-    const double sign = 1 - 2 * (*at == '-');
+    const double sign = sign_of(*at == '-');
     const char *begin = at + (*at == '-' || *at == '+');
     uint64_t value = 0;
     at = append_digits(begin, &value);

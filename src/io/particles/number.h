@@ -12,6 +12,13 @@ extern const double number_powers_of_ten[NUMBER_EXACT_POWER + 1];
 /* number_read() for every shape of number. */
 bool number_read_slowly(struct text text, double *out);
 
+/* From a table, because a branch on signs is mispredicted half of the time. */
+static inline double sign_of(bool negative)
+{
+    static const double signs[] = {1, -1};
+    return signs[negative];
+}
+
 /* The first `count` bytes are true. */
 static inline byte_vector leading_bytes(size_t count)
 {
@@ -40,7 +47,6 @@ static inline double join_digits(byte_vector digits)
  * a separator must follow it, and 17 readable bytes. The usual short numbers take no branch on their shape. */
 __attribute__((always_inline)) static inline bool number_read(struct text text, double *out)
 {
-    static const double signs[] = {1, -1};
     const size_t length = text_length(text);
     const bool negative = *text.begin == '-';
     const byte_vector bytes = load_bytes(text.begin) - '0';
@@ -55,7 +61,7 @@ __attribute__((always_inline)) static inline bool number_read(struct text text, 
     const byte_vector whole = leading_bytes(point);
     const byte_vector fraction = (load_bytes(text.begin + 1) - '0') & leading_bytes(length - 1);
     const byte_vector digits = (bytes & are_digits & whole) | (fraction & ~whole);
-    *out = join_digits(digits) / (number_powers_of_ten[16 - point] * signs[negative]);
+    *out = join_digits(digits) / (number_powers_of_ten[16 - point] * sign_of(negative));
     return true;
 }
 

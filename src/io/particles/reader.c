@@ -88,7 +88,8 @@ orbray_status reader_place(const struct reader *reader, uint64_t line, orbray_st
 void reader_mark_truncated(struct reader *reader)
 {
     reader->truncated = true;
-    reader_error(reader, "the %s is truncated: %s", reader->source.cut ? "gzip data" : "file", orbray_last_error());
+    error_format("the %s is truncated: %s", reader->source.cut ? "gzip data" : "file", orbray_last_error());
+    reader_place(reader, reader->line, ORBRAY_ERROR_INPUT);
 }
 
 void reader_warn(const struct reader *reader, const char *format, ...)

@@ -34,7 +34,8 @@ orbray_status reader_take(struct reader *reader, struct text *out);
 /* Puts the file's name, and the line unless it is 0, before the last error's message. */
 orbray_status reader_place(const struct reader *reader, uint64_t line, orbray_status status);
 /* A fault in the line last consumed. */
-#define reader_error(reader, ...) reader_place(reader, (reader)->line, error_set(ORBRAY_ERROR_INPUT, __VA_ARGS__))
+#define reader_error(reader, ...) \
+    (error_format(__VA_ARGS__), reader_place(reader, (reader)->line, ORBRAY_ERROR_INPUT), ORBRAY_ERROR_INPUT)
 /* The file ends too early; the arguments say where. */
 #define reader_truncated(reader, ...) (error_format(__VA_ARGS__), reader_mark_truncated(reader), ORBRAY_ERROR_INPUT)
 void reader_mark_truncated(struct reader *reader);

@@ -122,7 +122,8 @@ static orbray_status take_comment(struct reader *reader, struct text *out)
     for (bool first = true;; first = false) {
         TRY(reader_peek(reader, out));
         const bool may_be_row = out->begin && !memchr(out->begin, '=', text_length(*out));
-const struct table_shape shape = may_be_row ? table_shape(*out) : (struct table_shape){0}; const bool atom = is_plain_row(&shape) && (!first || element_from_symbol(shape.leading[0]));
+        const struct table_shape shape = may_be_row ? table_shape(*out) : (struct table_shape){0};
+        const bool atom = is_plain_row(&shape) && (!first || element_from_symbol(shape.leading[0]));
         const bool bad_atom = !first && shape.field_count > 1 && element_from_symbol(shape.leading[0]);
         if (atom || bad_atom || (!first && (!out->begin || classify(*out) == LINE_STOP))) {
             *out = (struct text){0};
