@@ -5,9 +5,10 @@
 #ifndef KERNEL_ESCAPE_ORBIT_H
 #define KERNEL_ESCAPE_ORBIT_H
 
+/* Needs a `rule` in scope. */
 #define FOR_EACH_VECTOR(v) \
     K_UNROLL               \
-    for (int v = 0; v < ESCAPE_VECTORS; v++)
+    for (int v = 0; v < rule->vectors; v++)
 
 struct complex_number {
     number re, im;
@@ -22,7 +23,9 @@ struct iterate {
 struct orbit_rule {
     k_real radius_squared;
     k_real dc_re, dc_im;
-    bool slope; /* Follow the derivative. Known at compile time. */
+    /* Known at compile time: */
+    bool slope; /* Follow the derivative. */
+    int stride, vectors;
 };
 
 K_FN struct complex_number complex_select(k_word mask, struct complex_number a, struct complex_number b)
@@ -79,7 +82,7 @@ K_FN struct complex_number step_twice(struct complex_number z, struct complex_nu
 /* Takes `steps` steps, a constant that is 1 or even, with no test. */
 K_FN void advance(const struct orbit_rule *rule, struct iterate *at, const struct complex_number *c, int steps)
 {
-    if (rule->slope || steps == 1) {
+    if (!ESCAPE_SAVES_DOUBLINGS || rule->slope || steps == 1) {
         K_UNROLL_ON_GPU
         for (int i = 0; i < steps; i++)
             FOR_EACH_VECTOR (v)
@@ -95,19 +98,14 @@ K_FN void advance(const struct orbit_rule *rule, struct iterate *at, const struc
             at[v].z = step_twice(at[v].z, c[v], half_c_im[v]);
 }
 
-/* Takes `steps` steps in the `moving` lanes that stay inside, and clears the others' masks. */
-K_FN void advance_inside(const struct orbit_rule *rule, struct iterate *at, k_word *index, k_word *moving,
-                         const struct complex_number *c, int steps)
+/* Takes `ahead`, which is `steps` steps on, in the lanes of `moving` where it is still inside, and returns those. */
+K_FN k_word catch_up(const struct orbit_rule *rule, k_word moving, struct iterate *at, k_word *index,
+                     struct iterate ahead, int steps)
 {
-    struct iterate ahead[ESCAPE_VECTORS];
-    FOR_EACH_VECTOR (v)
-        ahead[v] = at[v];
-    advance(rule, ahead, c, steps);
-    FOR_EACH_VECTOR (v) {
-        moving[v] &= is_inside(rule, ahead[v].z);
-        iterate_set(rule, moving[v], &at[v], ahead[v]);
-        index[v] += k_select_word(moving[v], k_word_of(steps), k_word_of(0));
-    }
+    moving &= is_inside(rule, ahead.z);
+    iterate_set(rule, moving, at, ahead);
+    *index += k_select_word(moving, k_word_of(steps), k_word_of(0));
+    return moving;
 }
 
 /* Moves orbits that leave within a stride to their first iterate outside, by bisection. */
@@ -115,11 +113,13 @@ K_FN void advance_to_exit(const struct orbit_rule *rule, struct iterate *at, k_w
                           const struct complex_number *c)
 {
     K_UNROLL
-    for (int steps = ESCAPE_STRIDE / 2; steps > 0; steps /= 2) {
-        k_word moving[ESCAPE_VECTORS];
+    for (int steps = rule->stride / 2; steps > 0; steps /= 2) {
+        struct iterate ahead[ESCAPE_VECTORS];
         FOR_EACH_VECTOR (v)
-            moving[v] = k_word_of(-1);
-        advance_inside(rule, at, index, moving, c, steps);
+            ahead[v] = at[v];
+        advance(rule, ahead, c, steps);
+        FOR_EACH_VECTOR (v)
+            catch_up(rule, k_word_of(-1), &at[v], &index[v], ahead[v], steps);
     }
     FOR_EACH_VECTOR (v) {
         /* The first iterate of a Julia set's orbit may be outside already. */

@@ -11,16 +11,14 @@
 #include "kernel/escape/orbit.h"
 #include "kernel/sampling.h"
 
-#define TEAM_LANES (K_WARP * ESCAPE_VECTORS * K_REAL_LANES)
-
 /* A team changes jobs when at most this many eighths of it are running: a change costs the same for one lane as for
- * all. */
+ * all, and neighbours that start together tend to stop together. */
 #ifndef ESCAPE_RUNNING_EIGHTHS
-#define ESCAPE_RUNNING_EIGHTHS 4
+#define ESCAPE_RUNNING_EIGHTHS (K_WARP > 1 ? 2 : 3)
 #endif
 
 /* What a change of jobs takes from the budget. */
-#define CHANGE_COST (3 * ESCAPE_STRIDE)
+#define CHANGE_STRIDES 3
 #define NO_JOB (-1)
 
 struct worker {
@@ -34,7 +32,7 @@ struct worker {
 };
 typedef char assert_worker_fits[sizeof(struct worker) <= ESCAPE_WORKER_BYTES(K_LANES) ? 1 : -1];
 
-K_FN k_uint team_count(const k_word *masks)
+K_FN k_uint team_count(const struct orbit_rule *rule, const k_word *masks)
 {
     k_uint count = 0;
     FOR_EACH_VECTOR (v)
@@ -47,13 +45,19 @@ K_FN int run_strides(const struct escape_params *p, const struct orbit_rule *rul
                      int budget)
 {
     const k_word limit = k_word_of(p->limit);
-    for (; budget > 0 && team_count(w->running) > until; budget -= ESCAPE_STRIDE) {
-        advance_inside(rule, w->at, w->index, w->running, w->c, ESCAPE_STRIDE);
+    /* Runs on in the lanes that have stopped too, so that no stride waits for the tests of the one before. */
+    struct iterate ahead[ESCAPE_VECTORS];
+    FOR_EACH_VECTOR (v)
+        ahead[v] = w->at[v];
+    for (; budget > 0 && team_count(rule, w->running) > until; budget -= rule->stride) {
+        advance(rule, ahead, w->c, rule->stride);
+        FOR_EACH_VECTOR (v)
+            w->running[v] = catch_up(rule, w->running[v], &w->at[v], &w->index[v], ahead[v], rule->stride);
         /* An iterate that comes again, bit for bit, comes for ever (Brent, "An improved Monte Carlo factorization
          * algorithm", 1980). */
         if (p->shortcuts)
             FOR_EACH_VECTOR (v) {
-                const struct complex_number z = w->at[v].z;
+                const struct complex_number z = ahead[v].z;
                 const k_word again = number_equal(z.re, w->earlier[v].re) & number_equal(z.im, w->earlier[v].im);
                 w->earlier[v] = complex_select((w->index[v] & (w->index[v] - 1)) == 0, z, w->earlier[v]);
                 w->index[v] = k_select_word(w->running[v] & again, limit, w->index[v]);
@@ -96,7 +100,7 @@ K_FN void finish_jobs(const struct escape_params *p, const struct orbit_rule *ru
         stopped[v] = (w->job[v] != NO_JOB) & ~w->running[v];
         leaving[v] = stopped[v] & (index[v] < limit);
     }
-    if (team_count(leaving) > 0) {
+    if (team_count(rule, leaving) > 0) {
         advance_to_exit(rule, at, index, w->c);
         K_NO_UNROLL
         for (k_uint i = 0; i < p->extra_steps; i++)
@@ -179,7 +183,7 @@ K_FN k_uint start_jobs(const struct escape_params *p, const struct orbit_rule *r
 {
     k_uint busy = 0;
     K_UNROLL_ON_GPU
-    for (int v = 0; v < ESCAPE_VECTORS; v++) {
+    for (int v = 0; v < rule->vectors; v++) {
         const k_word was_free = w->job[v] == NO_JOB;
         k_uint pixel[K_REAL_LANES] = {0}, sample[K_REAL_LANES] = {0};
         for (k_uint left = k_lane_bits(was_free); left && reserve_jobs(p, w, counters); left &= left - 1) {
@@ -204,30 +208,33 @@ K_FN struct orbit_rule rule_of(const struct escape_params *p, bool slope)
     const k_real trace = k_real_of(0x1p-100f);
     const struct orbit_rule rule = {number_rounded(number_of_constant(p->radius_squared)),
                                     p->julia ? trace : number_rounded(number_of_constant(p->step_re)),
-                                    p->julia ? trace : number_rounded(number_of_constant(p->step_im)), slope};
+                                    p->julia ? trace : number_rounded(number_of_constant(p->step_im)),
+                                    slope,
+                                    slope ? ESCAPE_SLOPE_STRIDE : ESCAPE_STRIDE,
+                                    slope ? ESCAPE_SLOPE_VECTORS : ESCAPE_VECTORS};
     return rule;
 }
 
-K_FN void work(const struct escape_params *p, bool slope, K_GLOBAL const k_uint *K_RESTRICT pixels,
+K_FN void work(const struct escape_params *p, const struct orbit_rule *rule, K_GLOBAL const k_uint *K_RESTRICT pixels,
                K_GLOBAL struct escape_counters *counters, K_GLOBAL struct worker *K_RESTRICT saved,
                K_GLOBAL struct escape_result *K_RESTRICT results)
 {
-    const struct orbit_rule rule = rule_of(p, slope);
+    const k_uint team = (k_uint)(K_WARP * rule->vectors * K_REAL_LANES);
     struct worker w = {0};
     FOR_EACH_VECTOR (v)
         w.job[v] = k_word_of(NO_JOB);
     if (p->resume)
         w = *saved;
-    for (int budget = p->budget;; budget -= CHANGE_COST) {
-        finish_jobs(p, &rule, &w, results);
-        const k_uint busy = start_jobs(p, &rule, &w, pixels, counters);
+    for (int budget = p->budget;; budget -= CHANGE_STRIDES * rule->stride) {
+        finish_jobs(p, rule, &w, results);
+        const k_uint busy = start_jobs(p, rule, &w, pixels, counters);
         if (busy == 0)
             break;
         if (budget <= 0) {
             k_atomic_add(&counters->suspensions, 1u);
             break;
         }
-        budget = run_strides(p, &rule, &w, busy == TEAM_LANES ? TEAM_LANES * ESCAPE_RUNNING_EIGHTHS / 8 : 0, budget);
+        budget = run_strides(p, rule, &w, busy == team ? team * ESCAPE_RUNNING_EIGHTHS / 8 : 0, budget);
     }
     *saved = w;
 }
@@ -237,7 +244,8 @@ K_FN void work(const struct escape_params *p, bool slope, K_GLOBAL const k_uint 
                    K_GLOBAL struct escape_counters *counters, K_GLOBAL struct worker *K_RESTRICT workers, \
                    K_GLOBAL struct escape_result *K_RESTRICT results)                                     \
     {                                                                                                     \
-        work(p, slope, pixels, counters, &workers[item], results);                                        \
+        const struct orbit_rule rule = rule_of(p, slope);                                                 \
+        work(p, &rule, pixels, counters, &workers[item], results);                                        \
     }
 DEFINE_ESCAPE_KERNEL(ESCAPE_KERNEL, false)
 DEFINE_ESCAPE_KERNEL(ESCAPE_SLOPE_KERNEL, true)
