@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const struct workload *const workload_lists[] = {sphere_workloads};
+static const struct workload *const workload_lists[] = {sphere_workloads, fractal_workloads};
 
 struct request {
     const char *device, *save;

@@ -19,6 +19,7 @@ struct workload {
 
 /* Each list ends with a NULL name. */
 extern const struct workload sphere_workloads[];
+extern const struct workload fractal_workloads[];
 
 /* Reorders the values. */
 double bench_median(double *values, unsigned count);

@@ -39,7 +39,7 @@ static void fill_classic(const struct fractal_options *options, struct palette *
         float color[3];
         for (int i = 0; i < 3; i++)
             color[i] = (float)((m + offset) * factors[i] % 256) / 255;
-        palette->colors[m] = (struct k_float4){color[0], color[1], color[2], 1};
+        palette->colors[m] = (struct k_float4){color[0], color[1], color[2], 0};
     }
 }
 
@@ -59,7 +59,7 @@ static void fill_cycle(const uint32_t *colors, uint32_t count, bool spline, stru
                 color[i] += (spline ? curve : line)[k] * (float)(stop >> (16 - 8 * i) & 255) / 255;
         }
         palette->colors[entry] =
-            (struct k_float4){srgb_decode(color[0]), srgb_decode(color[1]), srgb_decode(color[2]), 1};
+            (struct k_float4){srgb_decode(color[0]), srgb_decode(color[1]), srgb_decode(color[2]), 0};
     }
 }
 

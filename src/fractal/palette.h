@@ -5,7 +5,7 @@
 #include "kernel/escape/layout.h"
 
 struct palette {
-    struct k_float4 colors[PALETTE_SIZE + 1]; /* Linear light; for the classic palette, bytes over 255. */
+    struct k_float4 colors[PALETTE_SIZE + 1]; /* Linear light, or the classic bytes over 255; w is 0. */
 };
 
 bool palette_is_classic(const struct fractal_options *options);

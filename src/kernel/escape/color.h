@@ -26,15 +26,15 @@ struct color_params {
 };
 K_ASSERT_SIZE(color_params, 56);
 
-/* A sample is the palette's colour at `place`, counted in entries, times `gain`, plus `shine`. */
+/* A sample is the palette's colour at `place`, counted in entries, times `gain`. */
 struct tone {
-    float place, gain, shine;
+    float place, gain;
 };
 
 K_FN struct tone classic_tone(const struct color_params *p, struct escape_result result)
 {
     const k_uint m = (k_uint)result.count + 1;
-    const struct tone tone = {(float)(int)(m % CLASSIC_COLORS), (m > 0) & (m < (k_uint)p->limit) ? 1.0f : 0.0f, 0};
+    const struct tone tone = {(float)(int)(m % CLASSIC_COLORS), (m > 0) & (m < (k_uint)p->limit) ? 1.0f : 0.0f};
     return tone;
 }
 
@@ -44,7 +44,7 @@ K_FN struct tone smooth_tone(const struct color_params *p, struct escape_result 
     const float above = (float)(int)((k_uint)result.count - (k_uint)p->base) + smooth_fraction(result, p->smooth_bias);
     const float octaves = k_copysign(quick_log2(k_mad(k_abs(above), p->inverse_spread, 1.0f)), above);
     const float turns = k_mad(octaves, p->cycles, p->offset);
-    const struct tone tone = {(turns - k_floor(turns)) * PALETTE_SIZE, result.count < 0 ? 0.0f : 1.0f, 0};
+    const struct tone tone = {(turns - k_floor(turns)) * PALETTE_SIZE, result.count < 0 ? 0.0f : 1.0f};
     return tone;
 }
 
@@ -65,37 +65,45 @@ K_FN struct tone lit_tone(const struct color_params *p, struct escape_result res
     const float clear = k_mad(distance * k_fast_inverse(distance + p->line_width), 0.94f, 0.06f);
 
     struct tone tone = smooth_tone(p, result);
-    tone.gain *= clear;
-    tone.shine = tone.gain * shine * p->relief * 0.2f;
-    tone.gain *= k_mad(diffuse, 0.8f, 0.2f);
+    tone.gain *= clear * k_mad(shine, p->relief * 0.2f, k_mad(diffuse, 0.65f, 0.25f));
     return tone;
 }
 
 K_FN void find_tones(const struct color_params *p, k_uint style,
-                     K_GLOBAL const struct escape_result *K_RESTRICT results, float *place, float *gain, float *shine)
+                     K_GLOBAL const struct escape_result *K_RESTRICT results, float *place, float *gain)
 {
+    /* An array for each member lets the compiler use its widest vectors. */
+    int count[K_LANES];
+    float norm[K_LANES], slope_re[K_LANES], slope_im[K_LANES];
+    for (int lane = 0; lane < K_LANES; lane++) {
+        const struct escape_result result = results[lane];
+        count[lane] = result.count;
+        norm[lane] = result.norm;
+        slope_re[lane] = result.slope_re;
+        slope_im[lane] = result.slope_im;
+    }
     K_NO_UNROLL
     for (int lane = 0; lane < K_LANES; lane++) {
-        const struct tone tone = style == STYLE_CLASSIC  ? classic_tone(p, results[lane])
-                                 : style == STYLE_SMOOTH ? smooth_tone(p, results[lane])
-                                                         : lit_tone(p, results[lane]);
+        const struct escape_result result = {count[lane], norm[lane], slope_re[lane], slope_im[lane]};
+        const struct tone tone = style == STYLE_CLASSIC  ? classic_tone(p, result)
+                                 : style == STYLE_SMOOTH ? smooth_tone(p, result)
+                                                         : lit_tone(p, result);
         place[lane] = tone.place;
         gain[lane] = tone.gain;
-        shine[lane] = tone.shine;
     }
 }
 
-K_FN void add_tone(K_GLOBAL struct k_float4 *K_RESTRICT sum, K_GLOBAL const struct k_float4 *K_RESTRICT palette,
-                   float place, float gain, float shine)
+K_FN void add_tone(struct k_float4 *sum, K_GLOBAL const struct k_float4 *K_RESTRICT palette, float place, float gain)
 {
     const int entry = (int)place;
     const float upper = (place - (float)entry) * gain, lower = gain - upper;
-    const struct k_float4 a = palette[entry & (PALETTE_SIZE - 1)], b = palette[(entry & (PALETTE_SIZE - 1)) + 1];
-    const struct k_float4 old = *sum;
-    const struct k_float4 added = {old.x + k_mad(a.x, lower, k_mad(b.x, upper, shine)),
-                                   old.y + k_mad(a.y, lower, k_mad(b.y, upper, shine)),
-                                   old.z + k_mad(a.z, lower, k_mad(b.z, upper, shine)), old.w + 1};
-    *sum = added;
+    K_GLOBAL const struct k_float4 *pair = &palette[entry & (PALETTE_SIZE - 1)];
+    const struct k_float4 a = pair[0], b = pair[1];
+    sum->x += k_mad(a.x, lower, b.x * upper);
+    sum->y += k_mad(a.y, lower, b.y * upper);
+    sum->z += k_mad(a.z, lower, b.z * upper);
+    /* Adds 0, and makes the four one vector operation. */
+    sum->w += k_mad(a.w, lower, b.w * upper);
 }
 
 K_FN void escape_color(const struct color_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT pixels,
@@ -105,22 +113,27 @@ K_FN void escape_color(const struct color_params *p, k_uint item, K_GLOBAL const
 {
     const k_uint first = item * K_LANES, lanes = K_LANES == 1 ? 1 : k_min_uint(K_LANES, p->pixel_count - first);
     k_uint at[K_LANES];
+    struct k_float4 sum[K_LANES];
     for (k_uint lane = 0; lane < lanes; lane++) {
         at[lane] = (pixel_row(pixels[first + lane]) - p->tile_row) * p->width + pixel_column(pixels[first + lane]);
         counts[at[lane]] += p->samples;
+        sum[lane] = sums[at[lane]];
+        sum[lane].w += (float)p->samples;
     }
     for (k_uint sample = 0; sample < p->samples; sample++) {
         K_GLOBAL const struct escape_result *from = &results[sample * p->pixel_count + first];
-        float place[K_LANES], gain[K_LANES], shine[K_LANES];
+        float place[K_LANES], gain[K_LANES];
         if (p->style == STYLE_CLASSIC)
-            find_tones(p, STYLE_CLASSIC, from, place, gain, shine);
+            find_tones(p, STYLE_CLASSIC, from, place, gain);
         else if (p->style == STYLE_SMOOTH)
-            find_tones(p, STYLE_SMOOTH, from, place, gain, shine);
+            find_tones(p, STYLE_SMOOTH, from, place, gain);
         else
-            find_tones(p, STYLE_LIT, from, place, gain, shine);
+            find_tones(p, STYLE_LIT, from, place, gain);
         for (k_uint lane = 0; lane < lanes; lane++)
-            add_tone(&sums[at[lane]], palette, place[lane], gain[lane], shine[lane]);
+            add_tone(&sum[lane], palette, place[lane], gain[lane]);
     }
+    for (k_uint lane = 0; lane < lanes; lane++)
+        sums[at[lane]] = sum[lane];
 }
 
 #endif

@@ -48,6 +48,16 @@ K_ASSERT_SIZE(escape_result, 16);
 /* Room for an item's state between launches, in any number type. */
 #define ESCAPE_WORKER_BYTES(lanes) ((lanes) == 1 ? 128 : (lanes)*512)
 
+/* The ceiling kernels take this many steps of this many independent vectors in each round. */
+#define CEILING_STEPS 32
+#define CEILING_VECTORS 12
+
+struct ceiling_params {
+    k_uint rounds;
+    float factor;
+};
+K_ASSERT_SIZE(ceiling_params, 8);
+
 /* A palette has one more entry than this, which repeats the first. */
 #define PALETTE_SIZE 1024
 

@@ -7,7 +7,9 @@
 #define K_REAL_IS_DOUBLE K_HAS_DOUBLE
 #define ESCAPE_KERNEL escape_double
 #define ESCAPE_SLOPE_KERNEL escape_double_slope
+#define CEILING_KERNEL ceiling_double
 
+#include "kernel/escape/ceiling.h"
 #include "kernel/escape/number_plain.h"
 #include "kernel/escape/worker.h"
 

@@ -3,7 +3,9 @@
 
 #define ESCAPE_KERNEL escape_float
 #define ESCAPE_SLOPE_KERNEL escape_float_slope
+#define CEILING_KERNEL ceiling_float
 
+#include "kernel/escape/ceiling.h"
 #include "kernel/escape/number_plain.h"
 #include "kernel/escape/worker.h"
 

@@ -1,0 +1,144 @@
+/* Frames of the standard Mandelbrot views, beside the device's ceiling of multiply-adds. */
+#include "base/error.h"
+#include "base/memory.h"
+#include "bench/workload.h"
+#include "fractal/fractal.h"
+#include "kernel/escape/layout.h"
+
+#define WIDTH 3840
+#define HEIGHT 2160
+#define PIXELS ((size_t)WIDTH * HEIGHT)
+#define ITERATION_TOLERANCE 0.002
+#define FMAS_PER_ITERATION 3
+#define CEILING_MS 20.0
+
+struct fractal_workload {
+    const char *center;
+    double height;
+    uint32_t limit;
+    enum precision precision;
+    bool shortcuts;
+    double iterations; /* In all, from an independent program, with the limit for each point inside. */
+};
+
+/* What a frame is checked by. */
+struct frame {
+    int64_t counts[PIXELS];
+    uint8_t pixels[PIXELS][3];
+};
+
+/* The rounds double until a launch is long enough to time. */
+static orbray_status time_ceiling(struct device *device, struct launch launch, struct ceiling_params *params,
+                                  unsigned runs, double *milliseconds)
+{
+    double times[BENCH_MAX_RUNS];
+    for (unsigned run = 0; run < runs;) {
+        TRY(device_start_timer(device));
+        TRY(device_launch(device, &launch));
+        TRY(device_stop_timer(device, &times[run]));
+        if (times[run++] < CEILING_MS) {
+            params->rounds *= 2;
+            run = 0;
+        }
+    }
+    *milliseconds = bench_median(times, runs);
+    return ORBRAY_OK;
+}
+
+static orbray_status measure_ceiling(struct device *device, bool doubles, unsigned runs, double *fmas_per_second)
+{
+    /* Several items for each thread, so that none waits long for the last. */
+    const uint32_t items = device->traits.concurrent_items * (device->traits.gpu ? 2 : 32);
+    struct buffer *outcomes;
+    TRY(device_allocate(device, items * sizeof(k_uint), "the ceiling", &outcomes));
+    struct ceiling_params params = {.rounds = 1, .factor = 0.5f};
+    const struct launch launch = {
+        doubles ? KERNEL_ceiling_double : KERNEL_ceiling_float, items, &params, sizeof params, {outcomes}};
+    double milliseconds = INFINITY;
+    const orbray_status status = time_ceiling(device, launch, &params, runs, &milliseconds);
+    device_release(device, &outcomes);
+    const double lanes = fmax(doubles ? device->traits.lanes / 2.0 : device->traits.lanes, 1);
+    *fmas_per_second = lanes * items * params.rounds * CEILING_STEPS * CEILING_VECTORS / milliseconds * 1e3;
+    return status;
+}
+
+/* The counts must add up, and the very frame that was timed must be black exactly where they say inside. */
+static orbray_status check_frame(const struct fractal_workload *workload, struct film *film, struct frame *frame,
+                                 double *iterations)
+{
+    TRY(film_develop(film, frame->pixels[0]));
+    TRY(film_read_channel(film, 0, 0, NULL, frame->counts));
+    size_t miscoloured = 0;
+    for (size_t i = 0; i < PIXELS; i++) {
+        const uint8_t *pixel = frame->pixels[i];
+        *iterations += frame->counts[i] < 0 ? workload->limit : (double)frame->counts[i];
+        miscoloured += (frame->counts[i] < 0) != (pixel[0] + pixel[1] + pixel[2] == 0);
+    }
+    if (miscoloured || !(fabs(*iterations / workload->iterations - 1) <= ITERATION_TOLERANCE))
+        return error_set(ORBRAY_ERROR_DEVICE, "wrong picture: %zu pixels miscoloured, and %.4g iterations for %.4g",
+                         miscoloured, *iterations, workload->iterations);
+    return ORBRAY_OK;
+}
+
+static orbray_status measure(const struct fractal_workload *workload, struct device *device, struct film *film,
+                             unsigned runs, json_t *figures)
+{
+    double frame_ms, ceiling = 0, iterations = 0;
+    TRY(bench_time_film(device, film, runs, &frame_ms));
+    if (!workload->shortcuts)
+        TRY(measure_ceiling(device, workload->precision == PRECISION_DOUBLE, runs, &ceiling));
+    void *frame;
+    TRY(memory_allocate(sizeof(struct frame), "the picture", &frame));
+    const orbray_status status = check_frame(workload, film, frame, &iterations);
+    memory_release(frame, sizeof(struct frame));
+    json_object_set_new(figures, "frame_ms", json_real(frame_ms));
+    json_object_set_new(figures, "iterations", json_integer((json_int_t)iterations));
+    if (!workload->shortcuts) {
+        json_object_set_new(figures, "ceiling_gfma_per_s", json_real(ceiling / 1e9));
+        json_object_set_new(figures, "ceiling_share",
+                            json_real(FMAS_PER_ITERATION * iterations / (frame_ms / 1e3) / ceiling));
+    }
+    return status;
+}
+
+static orbray_status run(const void *details, struct device *device, unsigned runs, json_t *figures)
+{
+    const struct fractal_workload *workload = details;
+    if (workload->precision == PRECISION_DOUBLE && !device->traits.doubles) {
+        json_object_set_new(figures, "skipped_without_doubles", json_integer(1));
+        return ORBRAY_OK;
+    }
+    const struct fractal_options options = {.width = WIDTH,
+                                            .height = HEIGHT,
+                                            .samples = 1,
+                                            .center = workload->center,
+                                            .zoom = 4 / workload->height,
+                                            .iterations = workload->limit,
+                                            .escape_radius = 2,
+                                            .precision = workload->precision,
+                                            .no_shortcuts = !workload->shortcuts,
+                                            .coloring = COLORING_SMOOTH};
+    struct fractal *fractal;
+    TRY(fractal_create(device, &options, &fractal));
+    const struct film_source source = fractal_source(fractal);
+    struct film *film;
+    orbray_status status = film_create(device, &source, &(struct film_options){0}, &film);
+    if (status == ORBRAY_OK)
+        status = measure(workload, device, film, runs, figures);
+    film_destroy(film);
+    fractal_destroy(fractal);
+    return status;
+}
+
+#define WORKLOAD(name, ...)                                                   \
+    {                                                                         \
+        name, false, &(const struct fractal_workload){__VA_ARGS__}, run, NULL \
+    }
+
+const struct workload fractal_workloads[] = {
+    WORKLOAD("home-float", "-0.5,0", 2.4, 65536, PRECISION_FLOAT, false, 8.0e10),
+    WORKLOAD("home-double", "-0.5,0", 2.4, 65536, PRECISION_DOUBLE, false, 8.0e10),
+    WORKLOAD("seahorse", "-0.743643887037151,0.131825904205330", 1e-9, 20000, PRECISION_DOUBLE, false, 9.07e9),
+    WORKLOAD("home-shortcuts", "-0.5,0", 2.4, 65536, PRECISION_FLOAT, true, 8.0e10),
+    {0},
+};
