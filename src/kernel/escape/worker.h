@@ -3,18 +3,18 @@
  *
  * A launch has only as many items as fill the device. Each takes jobs from a common counter until there are none, or
  * until its budget is spent; the next launch then resumes from the state that it saved. The lanes of one item on a CPU,
- * or of one warp on a GPU, are a team: they iterate until enough of them have stopped, and those take new jobs. No
- * result depends on the company that a job had. */
+ * or of one warp on a GPU, are a team: they iterate side by side, and those that have stopped take new jobs together.
+ * No result depends on the company that a job had. */
 #ifndef KERNEL_ESCAPE_WORKER_H
 #define KERNEL_ESCAPE_WORKER_H
 
 #include "kernel/escape/orbit.h"
 #include "kernel/sampling.h"
 
-/* A team changes jobs when at most this many eighths of it are running: a change costs the same for one lane as for
- * all, and neighbours that start together tend to stop together. */
-#ifndef ESCAPE_RUNNING_EIGHTHS
-#define ESCAPE_RUNNING_EIGHTHS (K_WARP > 1 ? 2 : 3)
+/* A change of jobs costs the same for one lane as for all, and neighbours that start together tend to stop together. So
+ * stopped lanes wait, until they have wasted as much as this many strides of the whole team. */
+#ifndef ESCAPE_PATIENCE
+#define ESCAPE_PATIENCE (K_WARP > 1 ? 8 : 3)
 #endif
 
 /* What a change of jobs takes from the budget. */
@@ -40,8 +40,8 @@ K_FN k_uint team_count(const struct orbit_rule *rule, const k_word *masks)
     return count;
 }
 
-/* Returns what is left of the budget. */
-K_FN int run_strides(const struct escape_params *p, const struct orbit_rule *rule, struct worker *w, k_uint until,
+/* `busy` lanes of the team have a job. Returns what is left of the budget. */
+K_FN int run_strides(const struct escape_params *p, const struct orbit_rule *rule, struct worker *w, k_uint busy,
                      int budget)
 {
     const k_word limit = k_word_of(p->limit);
@@ -49,7 +49,11 @@ K_FN int run_strides(const struct escape_params *p, const struct orbit_rule *rul
     struct iterate ahead[ESCAPE_VECTORS];
     FOR_EACH_VECTOR (v)
         ahead[v] = w->at[v];
-    for (; budget > 0 && team_count(rule, w->running) > until; budget -= rule->stride) {
+    for (k_uint wasted = 0; budget > 0; budget -= rule->stride) {
+        const k_uint running = team_count(rule, w->running);
+        wasted += busy - running;
+        if (running == 0 || wasted >= ESCAPE_PATIENCE * busy)
+            break;
         advance(rule, ahead, w->c, rule->stride);
         FOR_EACH_VECTOR (v)
             w->running[v] = catch_up(rule, w->running[v], &w->at[v], &w->index[v], ahead[v], rule->stride);
@@ -219,7 +223,6 @@ K_FN void work(const struct escape_params *p, const struct orbit_rule *rule, K_G
                K_GLOBAL struct escape_counters *counters, K_GLOBAL struct worker *K_RESTRICT saved,
                K_GLOBAL struct escape_result *K_RESTRICT results)
 {
-    const k_uint team = (k_uint)(K_WARP * rule->vectors * K_REAL_LANES);
     struct worker w = {0};
     FOR_EACH_VECTOR (v)
         w.job[v] = k_word_of(NO_JOB);
@@ -234,7 +237,7 @@ K_FN void work(const struct escape_params *p, const struct orbit_rule *rule, K_G
             k_atomic_add(&counters->suspensions, 1u);
             break;
         }
-        budget = run_strides(p, rule, &w, busy == team ? team * ESCAPE_RUNNING_EIGHTHS / 8 : 0, budget);
+        budget = run_strides(p, rule, &w, busy, budget);
     }
     *saved = w;
 }
