@@ -106,7 +106,8 @@ const struct setting setting_table[] = {
     SETTING("no-shortcuts", NULL, no_shortcuts, FRACTAL, SWITCH, PRESET("false"),
             "Iterate every point, without the cardioid, bulb and cycle tests."),
     SETTING("adaptive", NULL, adaptive, FRACTAL, SWITCH, PRESET("false"),
-            "Take further samples only where a pixel differs from one of its four neighbours."),
+            "Take further samples only where a pixel differs from one of its four neighbours. Without --samples, it is "
+            "on."),
     SETTING("tolerance", "N", tolerance, FRACTAL, WHOLE(0, 255), PRESET("10"),
             "The difference in a channel, out of 255, that --adaptive lets pass. Implies --adaptive."),
     SETTING("palette", "NAME|FILE", palette, FRACTAL, TEXT(FRACTAL_PALETTE_NAMES ", or a Fractint .map file"),

@@ -113,12 +113,13 @@ static orbray_status write_files(struct tiles *tiles, const struct film_options 
     return ORBRAY_OK;
 }
 
-static struct film_options film_options_from(const orbray_settings *settings)
+static struct film_options film_options_from(const orbray_settings *settings, const struct film_source *source)
 {
+    const bool usually_adaptive = source->adaptive || settings_given(settings, "tolerance");
     struct film_options options = {
         .transparent = settings->background.transparent,
         .sixteen_bits = settings->bit_depth,
-        .adaptive = settings_given(settings, "adaptive") ? settings->adaptive : settings_given(settings, "tolerance"),
+        .adaptive = settings_given(settings, "adaptive") ? settings->adaptive : usually_adaptive,
         .tolerance = (uint32_t)settings->tolerance,
     };
     memcpy(options.background, settings->background.color, sizeof options.background);
@@ -128,7 +129,7 @@ static struct film_options film_options_from(const orbray_settings *settings)
 orbray_status tiles_write(struct job *job, const struct film_source *source)
 {
     const struct outputs *outputs = &job->outputs;
-    const struct film_options options = film_options_from(job->settings);
+    const struct film_options options = film_options_from(job->settings, source);
     struct tiles tiles = {.job = job,
                           .source = source,
                           .start_ms = clock_ms(),

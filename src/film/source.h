@@ -45,6 +45,7 @@ struct film_source {
     uint32_t batch_limit;
     uint32_t batch_least;   /* The source would rather have long calls than ones with less work than this. */
     struct film_poll *poll; /* NULL, or where the film keeps the poll that is valid during each call. */
+    bool adaptive;          /* Adaptive sampling suits the picture, if the user has no preference. */
     bool encoded;           /* A sample is sRGB bytes over 255 instead of linear light, and is averaged as it stands. */
     /* Adds each pixel's samples one by one in order, so that the sums do not depend on how the work was cut. */
     orbray_status (*add_samples)(void *self, const struct film_batch *batch);

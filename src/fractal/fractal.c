@@ -14,14 +14,23 @@
 
 #define DEFAULT_SAMPLES 16u
 
+#define CYCLES_IN_VIEW 0.65
+#define LEAST_SPREAD 3
+#define LEAST_OCTAVES 2.3
+/* The boundary's width and the relief's reach follow the picture's height, so that every size looks alike. */
+#define LINES_IN_HEIGHT 8000
+#define HILLS_IN_HEIGHT 20
+
 /* For the cost estimate: one core with AVX2, in doubles. */
 #define ESTIMATE_DEPTH 8192u
+#define ADAPTIVE_SHARE 0.5
 #define SAMPLE_MS 2e-5
-#define ITERATION_MS 3e-7
+#define ITERATION_MS 4e-7
 
 struct fractal {
     struct orbits orbits;
     uint32_t height, samples;
+    bool adaptive;
     struct color_params coloring;
     struct buffer *palette;
     char warning[PRECISION_WARNING_SIZE];
@@ -32,11 +41,6 @@ const struct film_channel fractal_channels[FRACTAL_CHANNEL_COUNT] = {
     [ESCAPE_CHANNEL_SMOOTH] = {"smooth", CHANNEL_FLOAT64, 1},
     [ESCAPE_CHANNEL_DISTANCE] = {"distance", CHANNEL_FLOAT32, 1},
 };
-
-static uint32_t sample_count(const struct fractal_options *options)
-{
-    return options->samples ? options->samples : DEFAULT_SAMPLES;
-}
 
 static uint64_t most_iterations(const struct fractal_options *options)
 {
@@ -52,15 +56,16 @@ double fractal_cost_estimate(const struct fractal_options *options)
     const double limit = options->iterations ? (double)options->iterations : survey.limit;
     const double staying = options->no_shortcuts || survey.inconclusive ? limit : fmin(limit, 4 * survey.mean_count);
     const double iterations = survey.mean_count * (1 - survey.staying_share) + staying * survey.staying_share;
-    return (double)view.width * view.height * sample_count(options) * (SAMPLE_MS + iterations * ITERATION_MS);
+    const double samples = options->samples ? options->samples : DEFAULT_SAMPLES * ADAPTIVE_SHARE;
+    return (double)view.width * view.height * samples * (SAMPLE_MS + iterations * ITERATION_MS);
 }
 
-/* The palette is stretched over the counts that the survey met, so that any view shows about one cycle of it. */
+/* The palette is stretched over the counts that the survey met, so that any view shows most of a cycle. */
 static struct color_params fit_coloring(const struct fractal_options *options, const struct view *view,
                                         const struct survey *survey, const struct escape_params *orbit)
 {
-    const double spread = fmax(survey->median - survey->low, 3) * 1.0;
-    const double octaves = log2(1 + fmax(survey->high - survey->low, 4 * spread) / spread);
+    const double spread = fmax(survey->median - survey->low, LEAST_SPREAD);
+    const double octaves = fmax(log2(1 + (survey->high - survey->low) / spread), LEAST_OCTAVES);
     const double density = options->color_density != 0 ? options->color_density : 1;
     return (struct color_params){
         .style = palette_is_classic(options)            ? STYLE_CLASSIC
@@ -71,11 +76,11 @@ static struct color_params fit_coloring(const struct fractal_options *options, c
         .smooth_bias = (float)(1 + log2(2 * log2(view->radius)) + orbit->extra_steps),
         .base = (int)survey->low,
         .inverse_spread = (float)(1 / spread),
-        .cycles = (float)(density * 0.65 / octaves),
+        .cycles = (float)(density * CYCLES_IN_VIEW / octaves),
         .offset = (float)(fmod(options->color_offset, 256) / 256),
-        .line_width = (float)view->height / 8000,
+        .line_width = (float)view->height / LINES_IN_HEIGHT,
         .relief = options->coloring == COLORING_RELIEF ? 1.0f : 0.0f,
-        .relief_span = (float)view->height / 20,
+        .relief_span = (float)view->height / HILLS_IN_HEIGHT,
     };
 }
 
@@ -113,7 +118,8 @@ static orbray_status set_up(struct fractal *fractal, struct device *device, cons
     TRY(orbits_open(&fractal->orbits, device, &view, &orbits));
 
     fractal->height = view.height;
-    fractal->samples = sample_count(options);
+    fractal->samples = options->samples ? options->samples : DEFAULT_SAMPLES;
+    fractal->adaptive = options->samples == 0;
     fractal->coloring = fit_coloring(options, &view, &survey, &fractal->orbits.params);
     TRY(device_allocate(device, sizeof palette, "the palette", &fractal->palette));
     return device_upload(device, fractal->palette, 0, &palette, sizeof palette);
@@ -182,6 +188,7 @@ struct film_source fractal_source(struct fractal *fractal)
         .batch_limit = orbits_batch_limit(&fractal->orbits),
         .batch_least = orbits_batch_least(&fractal->orbits),
         .poll = &fractal->orbits.poll,
+        .adaptive = fractal->adaptive,
         .encoded = fractal->coloring.style == STYLE_CLASSIC,
         .add_samples = add_samples,
         .channels = fractal_channels,
