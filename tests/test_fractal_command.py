@@ -67,16 +67,15 @@ def test_the_offset_cycles_the_colours(picture):
 
 def test_a_map_gives_its_colours(picture, tmp_path):
     (tmp_path / "one.map").write_text("12 130 250\n")
-    assert {tuple(pixel) for pixel in picture("--palette", "one.map", "--coloring", "smooth", "--samples", 1)[32]} == {
-        (12, 130, 250),
-        (0, 0, 0),
-    }
+    middle_row = picture("--palette", "one.map", "--coloring", "smooth", "--samples", 1)[32]
+    assert set(map(tuple, middle_row)) == {(12, 130, 250), (0, 0, 0)}
 
 
 @pytest.mark.parametrize(
     "text",
     [
         lines("{:3} {:3} {:3}   a comment, 1 2 3\r\n") + "\x1a",
+        lines("{:.3e} {:.3e} {:.3e}\n"),
         lines("{}\t{}\t{}\r"),
         "\ufeff" + lines("{},{},{}\n\n"),
         "3 o'clock sunset\nRed;Green;Blue\n" + lines('"{}";"{}";"{}"\n') + ";;\n",

@@ -1,45 +1,53 @@
 #include "fractal/map_file.h"
 
+#include "base/decimal.h"
 #include "base/error.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MAX_FILE_BYTES (1 << 20)
-#define DIGITS "0123456789"
 /* With a no-break space, a byte-order mark and the end-of-file mark of DOS. */
 #define SEPARATORS " \t,;|\"\xc2\xa0\xef\xbb\xbf\x1a"
 
-/* Reads up to three whole numbers from 0 to 255 into `color`, and returns how many there were. */
-static int read_channels(const char *text, uint32_t *color)
+/* What a line's first three fields hold. */
+struct fields {
+    int numbers;
+    int bytes; /* Whole numbers from 0 to 255. */
+    uint32_t color;
+};
+
+static struct fields read_fields(const char *text)
 {
-    *color = 0;
-    for (int found = 0; found < 3; found++) {
+    struct fields fields = {0};
+    for (int i = 0; i < 3; i++) {
         text += strspn(text, SEPARATORS);
+        const char *field_end = text + strcspn(text, SEPARATORS);
         char *end;
-        const long value = strtol(text, &end, 10);
-        if (end == text || value < 0 || value > 255)
-            return found;
-        if (*end == '.')
-            end += 1 + strspn(end + 1, "0");
-        if (strspn(end, DIGITS) > 0)
-            return found;
-        *color = *color << 8 | (uint32_t)value;
-        text = end;
+        const double value = decimal_parse(text, &end);
+        /* A comment may touch the last. */
+        const bool number = end != text && (end == field_end || i == 2);
+        fields.numbers += number;
+        if (number && value >= 0 && value <= 255 && value == floor(value)) {
+            fields.bytes++;
+            fields.color = fields.color << 8 | (uint32_t)value;
+        }
+        text = field_end;
     }
-    return 3;
+    return fields;
 }
 
-/* Comments may stand anywhere, and a title or a header, which is any line with a letter, above the first colour. */
-static bool is_remark(const char *line, bool above_colors)
+/* A semicolon that touches a number ends a spreadsheet's empty cell, and any other begins a comment. */
+static bool is_blank_or_comment(const char *line)
 {
-    const char *first = line + strspn(line, " \t"), *text = line + strspn(line, SEPARATORS);
-    if (*text == '\0' || *text == '#' || *first == ';' || strncmp(text, "//", 2) == 0)
-        return true;
-    return above_colors && text[strspn(text, SEPARATORS DIGITS "+-.")] != '\0';
+    const char *text = line + strspn(line, SEPARATORS);
+    const bool after_semicolon = line[strspn(line, " \t")] == ';' && !(text[-1] == ';' && isdigit((uint8_t)*text));
+    return *text == '\0' || *text == '#' || after_semicolon || strncmp(text, "//", 2) == 0;
 }
 
 static orbray_status read_lines(const char *path, char *text, struct color_map *map)
@@ -51,18 +59,18 @@ static orbray_status read_lines(const char *path, char *text, struct color_map *
         const char *line = strsep(&text, "\r\n");
         if (two_bytes)
             text++;
-        uint32_t color;
-        if (read_channels(line, &color) < 3) {
-            if (is_remark(line, map->count == 0))
-                continue;
+        const struct fields fields = read_fields(line);
+        const bool title = map->count == 0 && fields.numbers < 2;
+        if (title || is_blank_or_comment(line))
+            continue;
+        if (fields.bytes < 3)
             return error_set(ORBRAY_ERROR_INPUT,
                              "%s:%u: a colour needs red, green and blue as whole numbers from 0 to 255, not '%.60s'",
                              path, number, line);
-        }
         if (map->count == MAP_MAX_COLORS)
             return error_set(ORBRAY_ERROR_INPUT, "%s:%u: a palette has at most %d colours", path, number,
                              MAP_MAX_COLORS);
-        map->colors[map->count++] = color;
+        map->colors[map->count++] = fields.color;
     }
     if (map->count == 0)
         return error_set(ORBRAY_ERROR_INPUT, "%s: no colours: a .map file has a line of red, green and blue for each",

@@ -1,12 +1,11 @@
 #include "fractal/view.h"
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "base/util.h"
 #include "fractal/palette.h"
 
 #include <complex.h>
-#include <locale.h>
-#include <stdlib.h>
 
 #define SMOOTH_RADIUS 256.0
 /* Keeps every norm within the range of a float. */
@@ -16,17 +15,15 @@
 
 static orbray_status parse_point(const char *flag, const char *text, struct point *point)
 {
-    const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
     char *comma, *end;
-    point->re = strtod_l(text, &comma, plain);
+    point->re = decimal_parse(text, &comma);
     bool valid = comma != text;
     comma += strspn(comma, " ");
     valid = valid && *comma == ',';
     if (valid) {
-        point->im = strtod_l(comma + 1, &end, plain);
+        point->im = decimal_parse(comma + 1, &end);
         valid = end != comma + 1 && end[strspn(end, " ")] == '\0';
     }
-    freelocale(plain);
     if (!valid || !(fabs(point->re) <= MAX_COORDINATE && fabs(point->im) <= MAX_COORDINATE))
         return error_set(ORBRAY_ERROR_ARGUMENT, "%s needs RE,IM, two numbers from -%.0f to %.0f, not '%.200s'", flag,
                          MAX_COORDINATE, MAX_COORDINATE, text);

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <locale.h>
+#include <stdlib.h>
+
+/* strtod() as in the C locale, whatever the process has chosen. Linux's C libraries keep that locale ready made, so
+ * asking for it cannot fail. */
+static inline double decimal_parse(const char *text, char **end)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    const double value = strtod_l(text, end, plain);
+    freelocale(plain);
+    return value;
+}
