@@ -38,7 +38,9 @@ def test_the_classic_palette_matches_nvidias_pictures(picture, corpus, name, vie
     assert np.abs(picture(*classic, *view, "--precision", precision) - expected).mean() < 2
 
 
-@pytest.mark.parametrize("flags", [(), ("--rotation", 50), ("--julia", "-2,0"), ("--julia", "0.3,0.6", "--size", "64x96")])
+@pytest.mark.parametrize(
+    "flags", [(), ("--rotation", 50), ("--julia", "-2,0"), ("--julia", "0.3,0.6", "--size", "64x96")]
+)
 def test_the_default_view_holds_the_whole_set(orbray, tmp_path, flags):
     orbray(*SMALL, *flags, "--raw", "distance=distance.npy")
     distance = np.load(tmp_path / "distance.npy")

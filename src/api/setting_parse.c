@@ -1,10 +1,10 @@
 /* Turns a setting's text into its value. */
 #include "api/setting_table.h"
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "base/util.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,13 +18,11 @@ static bool read_number(const char **text, double *number)
     char digits[512], *end;
     *text += strspn(*text, BLANKS);
     const size_t length = strcspn(*text, BLANKS ",xX");
-    const locale_t plain = length < sizeof digits ? newlocale(LC_NUMERIC_MASK, "C", NULL) : NULL;
-    if (!plain)
+    if (length >= sizeof digits)
         return false;
     memcpy(digits, *text, length);
     digits[length] = '\0';
-    *number = strtod_l(digits, &end, plain);
-    freelocale(plain);
+    *number = decimal_parse(digits, &end);
     *text += length + strspn(*text + length, BLANKS);
     return end != digits && !*end;
 }

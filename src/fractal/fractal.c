@@ -14,11 +14,11 @@
 
 #define DEFAULT_SAMPLES 16u
 
-#define CYCLES_IN_VIEW 0.65
+#define CYCLES_IN_VIEW 0.68
 #define LEAST_SPREAD 3
 #define LEAST_OCTAVES 2.3
 /* The boundary's width and the relief's reach follow the picture's height, so that every size looks alike. */
-#define LINES_IN_HEIGHT 8000
+#define LINES_IN_HEIGHT 12000
 #define HILLS_IN_HEIGHT 20
 
 /* For the cost estimate: one core with AVX2, in doubles. */
@@ -64,7 +64,7 @@ double fractal_cost_estimate(const struct fractal_options *options)
 static struct color_params fit_coloring(const struct fractal_options *options, const struct view *view,
                                         const struct survey *survey, const struct escape_params *orbit)
 {
-    const double spread = fmax(survey->median - survey->low, LEAST_SPREAD);
+    const double spread = fmax((survey->median - survey->low) / 2.0, LEAST_SPREAD);
     const double octaves = fmax(log2(1 + (survey->high - survey->low) / spread), LEAST_OCTAVES);
     const double density = options->color_density != 0 ? options->color_density : 1;
     return (struct color_params){

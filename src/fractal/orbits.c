@@ -160,8 +160,8 @@ static orbray_status run_jobs(struct orbits *orbits, bool slopes)
             return ORBRAY_OK;
         budget *= fmin(LAUNCH_MS / (clock_ms() - start_ms), MAX_BUDGET_GROWTH);
         budget = fmin(fmax(budget, LEAST_BUDGET), MOST_BUDGET);
-        /* Once the jobs have run out the device empties, and its pace is no promise for the next batch. */
-        if (counters.taken_jobs < params->job_count || budget < orbits->budgets[slopes])
+        /* The pace of a device that is mostly idle is no promise for the next batch. */
+        if (counters.suspensions - suspensions > most_workers(traits) / 2 || budget < orbits->budgets[slopes])
             orbits->budgets[slopes] = budget;
         if (orbits->poll.check)
             TRY(orbits->poll.check(orbits->poll.job));

@@ -51,7 +51,8 @@ K_FN struct tone smooth_tone(const struct color_params *p, struct escape_result 
 /* The set stands on a hill, lit from the upper left. The slope's direction is that of the smooth count. */
 K_FN struct tone lit_tone(const struct color_params *p, struct escape_result result)
 {
-    const float distance = distance_estimate(result);
+    /* Inside the set the estimate means nothing, but must not divide by zero below. */
+    const float distance = k_abs(distance_estimate(result));
     const float steepness = p->relief * p->relief_span * k_fast_inverse(p->relief_span + distance);
     const float toward_light = (-result.slope_re - result.slope_im) * inverse_slope(result) * 0.70710678f;
     /* Where the derivative has overflowed, this is NaN and the clamp makes it shade. */
@@ -62,10 +63,10 @@ K_FN struct tone lit_tone(const struct color_params *p, struct escape_result res
     K_UNROLL
     for (int i = 0; i < 5; i++)
         shine *= shine;
-    const float clear = k_mad(distance * k_fast_inverse(distance + p->line_width), 0.94f, 0.06f);
+    const float clear = k_mad(distance * k_fast_inverse(distance + p->line_width), 0.88f, 0.12f);
 
     struct tone tone = smooth_tone(p, result);
-    tone.gain *= clear * k_mad(shine, p->relief * 0.2f, k_mad(diffuse, 0.65f, 0.25f));
+    tone.gain *= clear * k_mad(shine, p->relief * 0.2f, k_mad(diffuse, 0.7f, 0.27f));
     return tone;
 }
 
