@@ -5,7 +5,8 @@ JOBS ?= $(shell nproc)
 PYTHON ?= $(if $(wildcard /etc/debian_version),/usr/bin/python3,python3)
 
 SANITIZED = $(BUILD)-sanitize
-SANITIZERS = -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# With a release's -O3, the instrumented kernels take minutes to compile.
+SANITIZERS = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 # Compiled OpenCL kernels stay out of the home folder, and serve the sanitized run too.
 TEST_CACHE = $(abspath $(BUILD))/cache
 LINTERS = $(BUILD)-linters
@@ -35,7 +36,7 @@ test:
 
 sanitize:
 	$(MAKE) test BUILD=$(SANITIZED) TEST_CACHE="$(TEST_CACHE)" CFLAGS="$(SANITIZERS)" \
-	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DORBRAY_CUDA=OFF"
+	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DCMAKE_BUILD_TYPE=None -DORBRAY_CUDA=OFF"
 
 lint: all
 	@scripts/packages.sh test lint
