@@ -56,7 +56,7 @@ static void the_distance_is_within_a_factor_of_two(void **state)
     float *distance = fractal_values(test_device(state), &options, "distance");
     for (int column = 0; column < WIDTH / 2; column++) {
         const int truth = WIDTH / 2 - column;
-        assert_near(log2(distance[HEIGHT / 2 * WIDTH + column] / (float)truth), 0, 1.01);
+        assert_near(log2f(distance[HEIGHT / 2 * WIDTH + column] / (float)truth), 0, 1.01);
     }
     free(distance);
 }

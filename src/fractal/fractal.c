@@ -47,17 +47,27 @@ static uint64_t most_iterations(const struct fractal_options *options)
     return options->iterations ? options->iterations : FRACTAL_MAX_ITERATIONS;
 }
 
+static uint32_t limit_of(const struct fractal_options *options, const struct survey *survey)
+{
+    return options->iterations ? (uint32_t)options->iterations : survey->limit;
+}
+
+/* A guess, for each sample. Cycles tend to show within a few times the counts around them. */
+static double mean_iterations(const struct fractal_options *options, const struct survey *survey)
+{
+    const double limit = limit_of(options, survey);
+    const double staying = options->no_shortcuts || survey->inconclusive ? limit : fmin(limit, 4 * survey->mean_count);
+    return survey->mean_count * (1 - survey->staying_share) + staying * survey->staying_share;
+}
+
 double fractal_cost_estimate(const struct fractal_options *options)
 {
     struct view view;
     if (view_from_options(options, &view) != ORBRAY_OK)
         return 0;
     const struct survey survey = survey_view(&view, MIN(most_iterations(options), ESTIMATE_DEPTH));
-    const double limit = options->iterations ? (double)options->iterations : survey.limit;
-    const double staying = options->no_shortcuts || survey.inconclusive ? limit : fmin(limit, 4 * survey.mean_count);
-    const double iterations = survey.mean_count * (1 - survey.staying_share) + staying * survey.staying_share;
     const double samples = options->samples ? options->samples : DEFAULT_SAMPLES * ADAPTIVE_SHARE;
-    return (double)view.width * view.height * samples * (SAMPLE_MS + iterations * ITERATION_MS);
+    return (double)view.width * view.height * samples * (SAMPLE_MS + mean_iterations(options, &survey) * ITERATION_MS);
 }
 
 /* The palette is stretched over the counts that the survey met, so that any view shows most of a cycle. */
@@ -105,7 +115,8 @@ static orbray_status set_up(struct fractal *fractal, struct device *device, cons
 
     const struct survey survey = survey_view(&view, most_iterations(options));
     struct orbits_options orbits = {.precision = options->precision,
-                                    .limit = options->iterations ? (uint32_t)options->iterations : survey.limit,
+                                    .limit = limit_of(options, &survey),
+                                    .mean_iterations = mean_iterations(options, &survey),
                                     .seed = options->seed,
                                     .shortcuts = !options->no_shortcuts};
     if (survey.inconclusive && !options->iterations)
@@ -185,8 +196,8 @@ struct film_source fractal_source(struct fractal *fractal)
         .width = fractal->orbits.width,
         .height = fractal->height,
         .samples = fractal->samples,
-        .batch_limit = orbits_batch_limit(&fractal->orbits),
-        .batch_least = orbits_batch_least(&fractal->orbits),
+        .batch_limit = fractal->orbits.batch_limit,
+        .batch_least = fractal->orbits.batch_least,
         .poll = &fractal->orbits.poll,
         .adaptive = fractal->adaptive,
         .encoded = fractal->coloring.style == STYLE_CLASSIC,

@@ -16,15 +16,16 @@
 #define GPU_WORKER_EIGHTHS 4
 #endif
 
-#define GPU_BATCH_LIMIT (1u << 23)
-#define CPU_BATCH_LIMIT (1u << 22)
+#define MAX_BATCH 0x1p23
+#define CACHED_JOBS 65536.0 /* For each thread. */
+#define TAILS_PER_BATCH 32.0
+#define JOB_ITERATIONS 200 /* What starting, finishing and colouring a sample are worth. */
+
 #define CPU_LIST_RUN 256u
 #define RUNS_PER_WORKER 256u
 #define MAX_JOB_RUN 1024u
 /* The colouring kernel reads whole vectors. */
 #define RESULT_PADDING 16u
-/* The smooth count is exact only far from the set, so orbits go on until about here. */
-#define SMOOTH_RADIUS 256.0
 
 static const enum kernel kernels[][2] = {
     [PRECISION_FLOAT] = {KERNEL_escape_float, KERNEL_escape_float_slope},
@@ -48,6 +49,17 @@ static uint32_t most_workers(const struct device_traits *traits)
 static uint32_t whole_warps(const struct device_traits *traits, uint32_t items)
 {
     return (uint32_t)divide_up(items, traits->warp) * traits->warp;
+}
+
+/* A batch ends with a wait for its slowest orbit, so it should last many times as long as one that reaches the limit.
+ * Beyond that, a CPU prefers results that stay in its caches. */
+static void size_batches(struct orbits *orbits, const struct orbits_options *options)
+{
+    const struct device_traits *traits = &orbits->device->traits;
+    const double jobs_per_lane = TAILS_PER_BATCH * options->limit / (options->mean_iterations + JOB_ITERATIONS);
+    orbits->batch_least = (uint32_t)fmin(jobs_per_lane * traits->concurrent_items * traits->lanes, MAX_BATCH);
+    const double preferred = traits->gpu ? MAX_BATCH : fmin(CACHED_JOBS * traits->concurrent_items, MAX_BATCH);
+    orbits->batch_limit = (uint32_t)fmax(preferred, orbits->batch_least);
 }
 
 orbray_status orbits_open(struct orbits *orbits, struct device *device, const struct view *view,
@@ -74,6 +86,7 @@ orbray_status orbits_open(struct orbits *orbits, struct device *device, const st
                               .params = params,
                               .width = view->width,
                               .budgets = {FIRST_BUDGET, FIRST_BUDGET}};
+    size_batches(orbits, options);
     const struct device_traits *traits = &device->traits;
     const size_t state_size = (size_t)whole_warps(traits, most_workers(traits)) * ESCAPE_WORKER_BYTES(traits->lanes);
     TRY(device_allocate(device, state_size, "the orbits", &orbits->workers));
@@ -85,22 +98,6 @@ void orbits_close(struct orbits *orbits)
     struct buffer **buffers[] = {&orbits->counters, &orbits->workers, &orbits->pixels, &orbits->results};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         device_release(orbits->device, buffers[i]);
-}
-
-uint32_t orbits_batch_limit(const struct orbits *orbits)
-{
-    if (orbits->device->traits.gpu)
-        return GPU_BATCH_LIMIT;
-    /* Results that stay in the caches are cheaper to colour. */
-    return MAX(orbits_batch_least(orbits), MIN(orbits->device->traits.concurrent_items << 16, CPU_BATCH_LIMIT));
-}
-
-uint32_t orbits_batch_least(const struct orbits *orbits)
-{
-    const struct device_traits *traits = &orbits->device->traits;
-    const double jobs_per_lane = (double)orbits->params.limit / 256;
-    return (uint32_t)fmin(jobs_per_lane * traits->concurrent_items * traits->lanes,
-                          traits->gpu ? GPU_BATCH_LIMIT : CPU_BATCH_LIMIT);
 }
 
 static orbray_status ensure_size(struct device *device, struct buffer **buffer, size_t size)

@@ -7,6 +7,7 @@
 struct orbits_options {
     enum precision precision; /* Not PRECISION_AUTO. */
     uint32_t limit;
+    double mean_iterations; /* Expected of a sample. */
     uint32_t seed;
     bool shortcuts;
 };
@@ -16,6 +17,7 @@ struct orbits {
     enum precision precision;
     struct escape_params params; /* Of the last batch. */
     uint32_t width;
+    uint32_t batch_least, batch_limit; /* As the film takes them. */
     double budgets[2]; /* Iterations that each item can do in one launch on a full device, without and with slopes. */
     struct film_poll poll;
     struct buffer *counters, *workers;
@@ -26,10 +28,6 @@ struct orbits {
 orbray_status orbits_open(struct orbits *orbits, struct device *device, const struct view *view,
                           const struct orbits_options *options);
 void orbits_close(struct orbits *orbits);
-
-/* The most samples in a batch, and the fewest for which waiting for the slowest orbit costs little. */
-uint32_t orbits_batch_limit(const struct orbits *orbits);
-uint32_t orbits_batch_least(const struct orbits *orbits);
 
 /* Uses none of the batch's sums or counts. `total_samples` is the picture's; 1 takes the pixels' centres. */
 orbray_status orbits_follow(struct orbits *orbits, const struct film_batch *batch, uint32_t total_samples, bool slopes);

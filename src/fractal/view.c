@@ -7,7 +7,6 @@
 
 #include <complex.h>
 
-#define SMOOTH_RADIUS 256.0
 /* Keeps every norm within the range of a float. */
 #define MAX_COORDINATE 1000.0
 #define FRAME_MARGIN 1.12
@@ -84,7 +83,7 @@ static orbray_status choose_radius(const struct fractal_options *options, struct
 orbray_status view_from_options(const struct fractal_options *options, struct view *view)
 {
     *view = (struct view){.width = options->width, .height = options->height, .julia = options->julia != NULL};
-    if (view->julia)
+    if (options->julia)
         TRY(parse_point("--julia", options->julia, &view->c));
     else
         view->centre.re = -0.6;

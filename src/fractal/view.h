@@ -3,6 +3,9 @@
 
 #include "fractal/fractal.h"
 
+/* The smooth count and the distance estimate are continuous from about here on. */
+#define SMOOTH_RADIUS 256.0
+
 struct point {
     double re, im;
 };

@@ -34,7 +34,7 @@ struct tone {
 K_FN struct tone classic_tone(const struct color_params *p, struct escape_result result)
 {
     const k_uint m = (k_uint)result.count + 1;
-    const struct tone tone = {(float)(int)(m % CLASSIC_COLORS), (m > 0) & (m < (k_uint)p->limit) ? 1.0f : 0.0f};
+    const struct tone tone = {(float)(int)(m % CLASSIC_COLORS), m > 0 && m < (k_uint)p->limit ? 1.0f : 0.0f};
     return tone;
 }
 
