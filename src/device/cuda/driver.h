@@ -9,7 +9,8 @@
     F(cuDriverGetVersion)                                                                                            \
     F(cuGetErrorString)                                                                                              \
     F(cuDeviceGetCount)                                                                                              \
-    F(cuDeviceGet) F(cuDeviceGetName) F(cuDeviceGetAttribute) F(cuDeviceTotalMem) F(cuDevicePrimaryCtxRetain)        \
+    F(cuDeviceGet)                                                                                                   \
+    F(cuDeviceGetName) F(cuDeviceGetAttribute) F(cuDeviceTotalMem) F(cuDevicePrimaryCtxRetain)                       \
         F(cuDevicePrimaryCtxRelease) F(cuCtxSetCurrent) F(cuModuleLoadData) F(cuModuleUnload) F(cuModuleGetFunction) \
             F(cuLaunchKernel) F(cuStreamCreate) F(cuStreamDestroy) F(cuStreamSynchronize) F(cuEventCreate)           \
                 F(cuEventDestroy) F(cuEventRecord) F(cuEventElapsedTime) F(cuMemGetInfo) F(cuMemAlloc) F(cuMemFree)  \

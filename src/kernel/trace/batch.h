@@ -29,8 +29,9 @@ K_FN k_uint batch_touch(const struct ray *ray, const struct k_float4 *spheres, c
 }
 
 K_FN void batch_consider(struct ray *ray, k_uint *nearest, const struct k_float4 *spheres, const k_uint *places,
-                         const k_uint *ids)
+                         k_uint count, const k_uint *ids)
 {
+    (void)count;
     k_wide t, radius;
     k_uint touched = batch_touch(ray, spheres, places, &t, &radius);
     touched &= ~k_wide_less(k_wide_all(ray->far), k_wide_mad(radius, k_wide_all(-1.001f), t));
@@ -40,8 +41,10 @@ K_FN void batch_consider(struct ray *ray, k_uint *nearest, const struct k_float4
     }
 }
 
-K_FN bool batch_blocks(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places, bool endless)
+K_FN bool batch_blocks(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places, k_uint count,
+                       bool endless)
 {
+    (void)count;
     k_wide t, radius;
     for (k_uint touched = batch_touch(ray, spheres, places, &t, &radius); touched; touched &= touched - 1)
         if (endless || ray_blocked_by(ray, spheres[places[k_lowest_bit(touched)]], false))
@@ -55,25 +58,30 @@ K_FN bool batch_blocks(const struct ray *ray, const struct k_float4 *spheres, co
 #define BATCH_SIZE 4
 #endif
 
+/* Memory requests are what limits a GPU in sparse data, so none is made past the list's end. */
+K_FN void batch_load(K_GLOBAL const struct k_float4 *spheres, K_GLOBAL const k_uint *places, k_uint count,
+                     struct k_float4 *batch)
+{
+    K_UNROLL
+    for (k_uint i = 0; i < BATCH_SIZE; i++)
+        batch[i] = i == 0 || i < count ? spheres[places[i]] : vec3_with(vec3_all(0.0f), 0.0f);
+}
+
 K_FN void batch_consider(struct ray *ray, k_uint *nearest, K_GLOBAL const struct k_float4 *spheres,
-                         K_GLOBAL const k_uint *places, K_GLOBAL const k_uint *ids)
+                         K_GLOBAL const k_uint *places, k_uint count, K_GLOBAL const k_uint *ids)
 {
     struct k_float4 batch[BATCH_SIZE];
-    K_UNROLL
-    for (int i = 0; i < BATCH_SIZE; i++)
-        batch[i] = spheres[places[i]];
+    batch_load(spheres, places, count, batch);
     K_UNROLL
     for (int i = 0; i < BATCH_SIZE; i++)
         ray_consider(ray, nearest, places[i], batch[i], ids);
 }
 
 K_FN bool batch_blocks(const struct ray *ray, K_GLOBAL const struct k_float4 *spheres, K_GLOBAL const k_uint *places,
-                       bool endless)
+                       k_uint count, bool endless)
 {
     struct k_float4 batch[BATCH_SIZE];
-    K_UNROLL
-    for (int i = 0; i < BATCH_SIZE; i++)
-        batch[i] = spheres[places[i]];
+    batch_load(spheres, places, count, batch);
     bool blocked = false;
     K_UNROLL
     for (int i = 0; i < BATCH_SIZE; i++)

@@ -95,7 +95,7 @@ K_FN k_uint world_nearest(const struct world *world, struct ray ray)
         while (walk.t < walk.end && walk.t <= ray.far - start) {
             const struct list list = walk_step(&world->grid, &walk);
             for (k_uint i = list.next; i < list.end; i += BATCH_SIZE)
-                batch_consider(&ray, &nearest, world->spheres, world->grid.references + i, world->ids);
+                batch_consider(&ray, &nearest, world->spheres, world->grid.references + i, list.end - i, world->ids);
         }
     }
     if (world->tree->sphere_count)
@@ -113,7 +113,7 @@ K_FN bool world_blocks(const struct world *world, struct ray ray)
         while (walk.t < walk.end) {
             const struct list list = walk_step(&world->grid, &walk);
             for (k_uint i = list.next; i < list.end; i += BATCH_SIZE)
-                if (batch_blocks(&ray, world->spheres, world->grid.references + i, ray.far == INFINITY))
+                if (batch_blocks(&ray, world->spheres, world->grid.references + i, list.end - i, ray.far == INFINITY))
                     return true;
         }
     }

@@ -127,7 +127,7 @@ K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const st
         if (credit != 0 && list.next >= list.end)
             list = walk_step(&world->grid, &walk);
         if (credit != 0 && list.next < list.end) {
-            if (batch_blocks(&ray, world->spheres, world->grid.references + list.next, endless))
+            if (batch_blocks(&ray, world->spheres, world->grid.references + list.next, list.end - list.next, endless))
                 credit = 0;
             list.next += BATCH_SIZE;
         }

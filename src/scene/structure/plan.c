@@ -11,6 +11,12 @@
 #define WIDE_RADIUS 1.5
 #define GIANT_RADIUS 16
 
+/* Up to this many cells a side, a block is small enough to be a bin. */
+#define MAX_BIN_SIDE 4
+#define CELL_CROWD 512
+#define BLOCK_CROWD 2048
+#define COUNTER_COPIES 8
+
 struct tuning {
     double spheres_per_block; /* On average over the whole box. */
     double spheres_per_cell;  /* By their centres, where cells are much larger than spheres. */
@@ -106,5 +112,8 @@ struct grid_params plan_grid(const struct survey *survey, const struct device_tr
         .wide_radius = wide_radius,
         .cells_per_sphere = (float)(1 / tuning.spheres_per_cell),
         .max_side = (k_uint)max_side,
+        .bins_are_blocks = max_side <= MAX_BIN_SIDE,
+        .crowd = max_side > 1 && max_side <= MAX_BIN_SIDE ? BLOCK_CROWD : CELL_CROWD,
+        .counter_copies = max_side <= MAX_BIN_SIDE ? 1 : COUNTER_COPIES,
     };
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "kernel/build/references.h"
 #include "kernel/build/scan.h"
 #include "scene/structure/arrays.h"
 #include "scene/structure/plan.h"
@@ -17,48 +18,83 @@ struct builder {
     struct structure *structure;
     struct grid_params plan;
     uint32_t cell_count;
-    struct buffer *ranks, *wide;
+    struct buffer *counts, *ranks, *flags, *wide; /* Scratch. */
 };
+
+/* Replaces `*buffer` by one with room for `count` k_uints. */
+static orbray_status allocate_uints(struct device *device, size_t count, struct buffer **buffer)
+{
+    device_release(device, buffer);
+    return device_allocate(device, count * sizeof(uint32_t), "the spheres' grid", buffer);
+}
 
 static orbray_status allocate_counters(struct device *device, size_t count, struct buffer **counters)
 {
-    device_release(device, counters);
-    TRY(device_allocate(device, count * sizeof(uint32_t), "the spheres' grid", counters));
+    TRY(allocate_uints(device, count, counters));
     return device_zero(device, *counters);
 }
 
-/* Gives each block its cells, and leaves a zeroed counter for each cell and two more. */
-static orbray_status divide_blocks(struct builder *b, const struct buffer *spheres, uint32_t count)
+static orbray_status count_blocks(struct builder *b, const struct buffer *spheres, uint32_t count)
+{
+    TRY(allocate_counters(b->device, (size_t)grid_block_count(&b->plan.shape) * b->plan.counter_copies, &b->counts));
+    return device_launch(b->device, LAUNCH(grid_count_blocks, count, &b->plan, spheres, b->counts));
+}
+
+/* Gives each block its cells, according to b->counts. */
+static orbray_status divide_blocks(struct builder *b)
 {
     struct device *device = b->device;
     struct structure *s = b->structure;
-    const uint32_t blocks = b->plan.shape.blocks_x * b->plan.shape.blocks_y * b->plan.shape.blocks_z;
-    device_release(device, &s->blocks);
-    TRY(device_allocate(device, blocks * sizeof(struct grid_block), "the spheres' grid", &s->blocks));
-    TRY(allocate_counters(device, (size_t)blocks + 1, &s->cells));
-    TRY(device_launch(device, LAUNCH(grid_count_blocks, count, &b->plan, spheres, s->cells)));
-    TRY(device_launch(device, LAUNCH(grid_choose_sides, blocks, &b->plan, s->cells, s->blocks)));
+    const uint32_t blocks = grid_block_count(&b->plan.shape);
+    TRY(allocate_uints(device, blocks * sizeof(struct grid_block) / sizeof(uint32_t), &s->blocks));
+    TRY(allocate_uints(device, (size_t)blocks + 1, &s->cells));
+    TRY(device_launch(device, LAUNCH(grid_choose_sides, blocks, &b->plan, b->counts, s->blocks, s->cells)));
     TRY(array_scan(device, s->cells, blocks, &b->cell_count));
-    TRY(device_launch(device, LAUNCH(grid_place_blocks, blocks, &b->plan, s->cells, s->blocks)));
-    return allocate_counters(device, (size_t)b->cell_count + 2, &s->cells);
+    return device_launch(device, LAUNCH(grid_place_blocks, blocks, &b->plan, s->cells, s->blocks));
 }
 
-/* Sorts the grid's spheres by home cell, so that a cell's neighbours are near in memory, and flags the others. */
+/* Divides the blocks, and leaves each sphere's rank in b->ranks and each bin's start in b->counts. */
+static orbray_status rank_spheres(struct builder *b, const struct buffer *input)
+{
+    struct device *device = b->device;
+    struct structure *s = b->structure;
+    const uint32_t count = s->survey.count;
+    if (!b->plan.bins_are_blocks) {
+        TRY(count_blocks(b, input, count));
+        TRY(divide_blocks(b));
+    }
+    const uint32_t bins = b->plan.bins_are_blocks ? grid_block_count(&b->plan.shape) : b->cell_count;
+    TRY(allocate_counters(device, (size_t)bins + 1, &b->counts));
+    TRY(device_allocate(device, count * sizeof(struct grid_rank), "sorting", &b->ranks));
+    TRY(device_launch(device, LAUNCH(grid_rank_spheres, count, &b->plan, input, s->blocks, b->counts, b->ranks)));
+    if (b->plan.bins_are_blocks)
+        TRY(divide_blocks(b));
+    TRY(device_launch(device, LAUNCH(grid_empty_crowds, bins, &b->plan, b->counts)));
+    return array_scan(device, b->counts, bins, &s->tree.first_sphere);
+}
+
+/* Fills the structure's spheres and ids, and builds the tree over those that the grid leaves out. */
 static orbray_status sort_spheres(struct builder *b, const struct buffer *input)
 {
     struct device *device = b->device;
     struct structure *s = b->structure;
     const uint32_t count = s->survey.count;
+    TRY(allocate_uints(device, count, &s->ids));
+    TRY(device_launch(device, LAUNCH(grid_sort_ids, count, &b->plan, b->ranks, b->counts, s->ids)));
+    if (s->tree.first_sphere < count) {
+        TRY(allocate_uints(device, (size_t)count + 1, &b->flags));
+        TRY(device_launch(device, LAUNCH(grid_flag_rest, count, &b->plan, b->ranks, b->counts, b->flags)));
+    }
+    device_release(device, &b->ranks);
+    device_release(device, &b->counts);
+
     TRY(device_allocate(device, count * sizeof(struct k_float4), "the sorted spheres", &s->spheres));
-    TRY(device_allocate(device, count * sizeof(uint32_t), "the sorted spheres", &s->ids));
-    TRY(device_allocate(device, (count + (size_t)1) * sizeof(uint32_t), "sorting", &b->ranks));
+    if (b->flags)
+        TRY(tree_build(device, input, &b->flags, s));
     if (b->plan.wide_radius < b->plan.giant_radius)
-        TRY(allocate_counters(device, count + (size_t)1, &b->wide));
-    TRY(device_launch(device, LAUNCH(grid_rank_spheres, count, &b->plan, input, s->blocks, s->cells, b->ranks)));
-    TRY(device_launch(device, LAUNCH(grid_empty_crowds, b->cell_count, &b->plan, s->cells)));
-    TRY(array_scan(device, s->cells, b->cell_count, &s->tree.first_sphere));
-    return device_launch(device, LAUNCH(grid_sort_spheres, count, &b->plan, input, s->blocks, s->cells, b->ranks,
-                                        s->spheres, s->ids, b->wide));
+        TRY(allocate_counters(device, (size_t)s->tree.first_sphere + 1, &b->wide));
+    return device_launch(device,
+                         LAUNCH(grid_gather, s->tree.first_sphere, &b->plan, input, s->ids, s->spheres, b->wide));
 }
 
 static orbray_status list_spheres(struct builder *b)
@@ -77,22 +113,19 @@ static orbray_status list_spheres(struct builder *b)
     const uint64_t budget =
         MIN((uint64_t)count * MAX_REFERENCES_PER_SPHERE + SPARE_REFERENCES, SCAN_OVERFLOW - 2 * GRID_LIST_PADDING);
 
-    uint32_t total;
-    TRY(device_zero(device, s->cells));
     for (int attempt = 1;; attempt++) {
         params.shape = s->grid = b->plan.shape;
+        TRY(allocate_counters(device, (size_t)b->cell_count + 2, &s->cells));
         TRY(device_launch(device,
                           LAUNCH(grid_count_references, items, &params, s->spheres, b->wide, s->blocks, s->cells)));
-        TRY(array_scan(device, s->cells, b->cell_count + 1, &total));
-        if (total <= budget)
+        TRY(array_scan(device, s->cells, b->cell_count + 1, &params.reference_count));
+        if (params.reference_count <= budget)
             break;
         b->plan = plan_grid(&s->survey, &device->traits, pow(1.5, attempt));
-        TRY(divide_blocks(b, s->spheres, count));
+        TRY(count_blocks(b, s->spheres, count));
+        TRY(divide_blocks(b));
     }
-    TRY(device_allocate(device, ((size_t)total + GRID_LIST_PADDING) * sizeof(uint32_t), "the spheres' grid",
-                        &s->references));
-    static const uint32_t padding[GRID_LIST_PADDING] = {0};
-    TRY(device_upload(device, s->references, total * sizeof(uint32_t), padding, sizeof padding));
+    TRY(allocate_uints(device, (size_t)params.reference_count + GRID_LIST_PADDING, &s->references));
     return device_launch(
         device, LAUNCH(grid_write_references, items, &params, s->spheres, b->wide, s->blocks, s->cells, s->references));
 }
@@ -103,12 +136,9 @@ static orbray_status build(struct builder *b, struct buffer **input, uint32_t co
     struct structure *s = b->structure;
     TRY(survey_take(device, *input, count, &s->survey));
     b->plan = plan_grid(&s->survey, &device->traits, 1);
-    TRY(divide_blocks(b, *input, count));
+    TRY(rank_spheres(b, *input));
     TRY(sort_spheres(b, *input));
-    if (s->tree.first_sphere < count)
-        TRY(tree_build(device, *input, b->ranks, s));
     device_release(device, input);
-    device_release(device, &b->ranks);
     if (s->tree.first_sphere > 0)
         return list_spheres(b);
     device_release(device, &s->blocks);
@@ -122,7 +152,9 @@ orbray_status structure_build(struct device *device, struct buffer **input, uint
     struct builder builder = {.device = device, .structure = out};
     const orbray_status status = build(&builder, input, count);
     device_release(device, input);
+    device_release(device, &builder.counts);
     device_release(device, &builder.ranks);
+    device_release(device, &builder.flags);
     device_release(device, &builder.wide);
     if (status != ORBRAY_OK)
         structure_release(device, out);

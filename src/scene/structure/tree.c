@@ -45,14 +45,15 @@ static orbray_status bound_nodes(struct device *device, struct structure *struct
     return ORBRAY_OK;
 }
 
-orbray_status tree_build(struct device *device, const struct buffer *input, struct buffer *flags,
+orbray_status tree_build(struct device *device, const struct buffer *input, struct buffer **flags,
                          struct structure *structure)
 {
     uint32_t count;
-    TRY(array_scan(device, flags, structure->survey.count, &count));
+    TRY(array_scan(device, *flags, structure->survey.count, &count));
     struct buffer *pairs;
     TRY(device_allocate(device, count * sizeof(struct sort_pair), "sorting", &pairs));
-    const orbray_status status = sort_spheres(device, input, flags, pairs, count, structure);
+    const orbray_status status = sort_spheres(device, input, *flags, pairs, count, structure);
+    device_release(device, flags);
     device_release(device, &pairs);
     return status == ORBRAY_OK ? bound_nodes(device, structure) : status;
 }
