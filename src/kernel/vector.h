@@ -61,6 +61,11 @@ K_FN struct vec3 vec3_along(struct vec3 from, float t, struct vec3 direction)
     return vec3_mad(vec3_all(t), direction, from);
 }
 
+K_FN struct vec3 vec3_inverse(struct vec3 v)
+{
+    return vec3_make(k_fast_inverse(v.x), k_fast_inverse(v.y), k_fast_inverse(v.z));
+}
+
 K_FN struct vec3 vec3_min(struct vec3 a, struct vec3 b)
 {
     return vec3_make(k_min(a.x, b.x), k_min(a.y, b.y), k_min(a.z, b.z));

@@ -71,20 +71,20 @@ static orbray_status trace(struct tracer *tracer, struct film_rows rows, struct 
     const struct structure *structure = &tracer->scene->structure;
     params->first_row = rows.first;
     params->rows = rows.count;
-    params->slots_per_sample =
-        params->patches_across * (uint32_t)divide_up(rows.count, PATCH_SIDE) * PATCH_SIDE * PATCH_SIDE;
+    params->slots_per_sample = params->patches_across * (uint32_t)divide_up(rows.count, PATCH_SIDE) * PATCH_SLOTS;
     params->slots = params->slots_per_sample * params->samples;
     TRY(reserve_slots(tracer, params->slots));
-    TRY(device_launch(device, LAUNCH(trace_primary, params->slots, params, WORLD_BUFFERS_OF(structure), tracer->hits,
-                                     tracer->tallies)));
+    const uint32_t items = device->traits.lanes > 1 ? params->slots / PATCH_SLOTS : params->slots;
+    TRY(device_launch(
+        device, LAUNCH(trace_primary, items, params, WORLD_BUFFERS_OF(structure), tracer->hits, tracer->tallies)));
     if (params->rays == 0)
         return ORBRAY_OK;
     if (device->traits.warp == 1 || structure->nodes)
-        return device_launch(device, LAUNCH(trace_secondary, params->slots, params, WORLD_BUFFERS_OF(structure),
-                                            tracer->hits, tracer->tallies));
+        return device_launch(
+            device, LAUNCH(trace_secondary, items, params, WORLD_BUFFERS_OF(structure), tracer->hits, tracer->tallies));
     params->slots_per_warp = (uint32_t)divide_up(RAYS_PER_WARP, params->rays);
-    const uint32_t items = (uint32_t)divide_up(params->slots, params->slots_per_warp) * device->traits.warp;
-    return device_launch(device, LAUNCH(trace_secondary_in_warps, items, params, WORLD_BUFFERS_OF(structure),
+    const uint32_t lanes = (uint32_t)divide_up(params->slots, params->slots_per_warp) * device->traits.warp;
+    return device_launch(device, LAUNCH(trace_secondary_in_warps, lanes, params, WORLD_BUFFERS_OF(structure),
                                         tracer->hits, tracer->tallies));
 }
 

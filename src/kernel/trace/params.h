@@ -10,6 +10,7 @@
 
 /* Slots go sample by sample, and within a sample by square patches of pixels, whose rays are alike. */
 #define PATCH_SIDE 8
+#define PATCH_SLOTS (PATCH_SIDE * PATCH_SIDE)
 
 /* At (u, v) pixels right of and above the picture's centre, a ray passes through origin + u origin_right + v origin_up,
  * along forward + u spread_right + v spread_up. The eye is `eye_distance` times that vector behind the point. */

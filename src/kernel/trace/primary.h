@@ -1,10 +1,10 @@
-/* The first stage: camera rays. */
+/* Camera rays, and what they leave at the spheres that they hit. */
 #ifndef KERNEL_TRACE_PRIMARY_H
 #define KERNEL_TRACE_PRIMARY_H
 
 #include "kernel/sampling.h"
 #include "kernel/trace/params.h"
-#include "kernel/trace/search.h"
+#include "kernel/trace/ray.h"
 
 /* Counted from the batch's first row. Patches at the edges have places that are not in the batch. */
 struct place {
@@ -13,7 +13,7 @@ struct place {
 
 K_FN struct place place_of_slot(const struct trace_params *p, k_uint slot_in_sample)
 {
-    const k_uint patch = slot_in_sample / (PATCH_SIDE * PATCH_SIDE);
+    const k_uint patch = slot_in_sample / PATCH_SLOTS;
     const struct place place = {patch % p->patches_across * PATCH_SIDE + slot_in_sample % PATCH_SIDE,
                                 patch / p->patches_across * PATCH_SIDE + slot_in_sample / PATCH_SIDE % PATCH_SIDE};
     return place;
@@ -52,30 +52,24 @@ K_FN struct hit hit_on_sphere(const struct ray *ray, struct k_float4 sphere, k_u
         vec3_sub(vec3_scale(ray->direction, step + vec3_dot(a.across, ray->direction)), a.across);
     const struct vec3 scaled = vec3_scale(outward, k_fast_inverse(sphere.w));
     const float side = step > 0.0f ? -1.0f : 1.0f;
-    /* A sphere smaller than the rounding error of its position may leave nothing to normalise. */
+    /* The small term leaves something to normalise where a sphere is smaller than the error of its position. */
     const struct vec3 normal =
-        vec3_dot(scaled, scaled) > 1e-6f ? vec3_scale(vec3_normalize(scaled), side) : vec3_scale(ray->direction, -1.0f);
+        vec3_scale(vec3_normalize(vec3_along(scaled, step > 0.0f ? 1e-9f : -1e-9f, ray->direction)), side);
     const float lift = 0x1p-22f * k_mad(4.0f, sphere.w, vec3_magnitude(vec3_of(sphere)));
     const struct hit hit = {
         vec3_with(vec3_along(vec3_of(sphere), k_mad(side, sphere.w, lift), normal), k_bits_float(key)),
-        vec3_with(normal, k_bits_float(sample))};
+        vec3_with(normal, k_bits_float(shuffle_samples(key, sample) & 0xfffffu))};
     return hit;
 }
 
-K_FN void trace_primary(const struct trace_params *p, k_uint item, WORLD_BUFFERS, K_GLOBAL struct hit *K_RESTRICT hits,
-                        K_GLOBAL struct tally *K_RESTRICT tallies)
+K_FN k_uint place_key(const struct trace_params *p, struct place place)
 {
-    const struct world world = WORLD_OF(p);
-    const struct place place = place_of_slot(p, item % p->slots_per_sample);
-    const k_uint sample = p->first_sample + item / p->slots_per_sample;
-    const k_uint key = pixel_key(p->seed, place.column, p->first_row + place.row);
-    const struct ray ray = camera_ray(p, place, sample_pixel(key, sample, p->total_samples));
-    const struct tally tally = {place_in_batch(p, place) ? world_nearest(&world, ray) : NO_SPHERE, 0};
-    tallies[item] = tally;
-    if (tally.sphere != NO_SPHERE)
-        hits[item] = hit_on_sphere(&ray, spheres[tally.sphere], key, shuffle_samples(key, sample) & 0xfffffu);
-    else if (K_WARP > 1)
-        hits[item].normal = vec3_with(ray.direction, k_bits_float(NO_HIT));
+    return pixel_key(p->seed, place.column, p->first_row + place.row);
+}
+
+K_FN struct ray sample_ray(const struct trace_params *p, struct place place, k_uint sample)
+{
+    return camera_ray(p, place, sample_pixel(place_key(p, place), sample, p->total_samples));
 }
 
 #endif

@@ -75,11 +75,6 @@ K_FN struct vec3 avoid_zeros(struct vec3 v)
                      k_copysign(k_max(k_abs(v.z), 1e-25f), v.z));
 }
 
-K_FN struct vec3 vec3_inverse(struct vec3 v)
-{
-    return vec3_make(k_fast_inverse(v.x), k_fast_inverse(v.y), k_fast_inverse(v.z));
-}
-
 /* The stretch of a line inside a box; empty if enter > leave. */
 struct span {
     float enter, leave;

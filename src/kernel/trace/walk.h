@@ -56,7 +56,7 @@ K_FN bool grid_entry(const struct grid_shape *shape, const struct ray *ray, floa
     const struct span span = box_span(box, grid_coordinates(shape, ray->origin),
                                       vec3_inverse(avoid_zeros(vec3_mul(ray->direction, shape->scale))));
     *start = k_max(span.enter, ray->near);
-    return shape->blocks_x != 0 && *start < k_min(span.leave, ray->far);
+    return (shape->blocks_x != 0) & (*start < k_min(span.leave, ray->far));
 }
 
 /* Returns the list of the cell at walk->t, and moves on to where the ray leaves that cell. */

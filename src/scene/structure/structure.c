@@ -115,6 +115,7 @@ static orbray_status list_spheres(struct builder *b)
 
     for (int attempt = 1;; attempt++) {
         params.shape = s->grid = b->plan.shape;
+        params.max_side = b->plan.max_side;
         TRY(allocate_counters(device, (size_t)b->cell_count + 2, &s->cells));
         TRY(device_launch(device,
                           LAUNCH(grid_count_references, items, &params, s->spheres, b->wide, s->blocks, s->cells)));

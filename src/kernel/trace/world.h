@@ -1,8 +1,7 @@
-/* The two questions asked of the spheres: which one a ray meets first, and whether it meets any. */
-#ifndef KERNEL_TRACE_SEARCH_H
-#define KERNEL_TRACE_SEARCH_H
+/* The structure as the tracing kernels see it, and the search of its tree. */
+#ifndef KERNEL_TRACE_WORLD_H
+#define KERNEL_TRACE_WORLD_H
 
-#include "kernel/trace/batch.h"
 #include "kernel/trace/walk.h"
 
 struct world {
@@ -83,42 +82,6 @@ K_FN bool tree_search(const struct world *world, struct ray *ray, bool any, k_ui
         }
     }
     return false;
-}
-
-/* The place of the first sphere that the ray meets, or NO_SPHERE. */
-K_FN k_uint world_nearest(const struct world *world, struct ray ray)
-{
-    k_uint nearest = NO_SPHERE;
-    float start;
-    if (grid_entry(world->grid.shape, &ray, &start)) {
-        struct walk walk = walk_from(world->grid.shape, &ray, start);
-        while (walk.t < walk.end && walk.t <= ray.far - start) {
-            const struct list list = walk_step(&world->grid, &walk);
-            for (k_uint i = list.next; i < list.end; i += BATCH_SIZE)
-                batch_consider(&ray, &nearest, world->spheres, world->grid.references + i, list.end - i, world->ids);
-        }
-    }
-    if (world->tree->sphere_count)
-        tree_search(world, &ray, false, &nearest);
-    return nearest;
-}
-
-/* For a ray that starts on one of the world's spheres. */
-K_FN bool world_blocks(const struct world *world, struct ray ray)
-{
-    const bool has_tree = world->tree->sphere_count != 0;
-    float start = 0.0f;
-    if (!has_tree || grid_entry(world->grid.shape, &ray, &start)) {
-        struct walk walk = walk_from(world->grid.shape, &ray, start);
-        while (walk.t < walk.end) {
-            const struct list list = walk_step(&world->grid, &walk);
-            for (k_uint i = list.next; i < list.end; i += BATCH_SIZE)
-                if (batch_blocks(&ray, world->spheres, world->grid.references + i, list.end - i, ray.far == INFINITY))
-                    return true;
-        }
-    }
-    k_uint unused = NO_SPHERE;
-    return has_tree && tree_search(world, &ray, true, &unused);
 }
 
 #endif

@@ -1,0 +1,107 @@
+/* The first two stages, for CPUs. An item is a patch, whose rays go through the grid as a stream. */
+#ifndef KERNEL_TRACE_STAGES_CPU_H
+#define KERNEL_TRACE_STAGES_CPU_H
+
+#include "kernel/trace/primary.h"
+#include "kernel/trace/secondary.h"
+#include "kernel/trace/stream.h"
+
+/* A patch's hits field by field, so that the compiler can work on a vector of them. */
+struct hit_columns {
+    float origin[4][PATCH_SLOTS], normal[4][PATCH_SLOTS];
+};
+
+K_FN void column_put(float columns[4][PATCH_SLOTS], size_t i, struct k_float4 v)
+{
+    columns[0][i] = v.x;
+    columns[1][i] = v.y;
+    columns[2][i] = v.z;
+    columns[3][i] = v.w;
+}
+
+K_FN struct k_float4 column_get(float columns[4][PATCH_SLOTS], size_t i)
+{
+    return (struct k_float4){columns[0][i], columns[1][i], columns[2][i], columns[3][i]};
+}
+
+K_FN struct place place_in_patch(struct place corner, k_uint i)
+{
+    return (struct place){corner.column + i % PATCH_SIDE, corner.row + i / PATCH_SIDE};
+}
+
+K_FN void trace_primary(const struct trace_params *p, k_uint item, WORLD_BUFFERS, struct hit *K_RESTRICT hits,
+                        struct tally *K_RESTRICT tallies)
+{
+    const struct world world = WORLD_OF(p);
+    const k_uint first = item * PATCH_SLOTS;
+    const struct place corner = place_of_slot(p, first % p->slots_per_sample);
+    const k_uint sample = p->first_sample + first / p->slots_per_sample;
+    struct stream stream;
+    for (k_uint i = 0; i < PATCH_SLOTS; i++)
+        stream_put(&stream, i, &p->grid, sample_ray(p, place_in_patch(corner, i), sample), false);
+    stream_search(&stream, PATCH_SLOTS, &world, STREAM_NEAREST);
+
+    k_uint all_found = NO_SPHERE;
+    for (k_uint i = 0; i < PATCH_SLOTS; i++) {
+        tallies[first + i] = (struct tally){stream.found[i], 0};
+        all_found &= stream.found[i];
+    }
+    if (all_found == NO_SPHERE)
+        return;
+    float found[4][PATCH_SLOTS];
+    for (k_uint i = 0; i < PATCH_SLOTS; i++)
+        column_put(found, i, spheres[stream.found[i] == NO_SPHERE ? 0 : stream.found[i]]);
+    for (k_uint i = 0; i < PATCH_SLOTS; i++) {
+        const struct ray ray = stream_get(&stream, i).ray;
+        hits[(size_t)first + i] =
+            hit_on_sphere(&ray, column_get(found, i), place_key(p, place_in_patch(corner, i)), sample);
+    }
+}
+
+/* Traces rays `first` to `end` - 1 of each hit, and adds to its count in `open`. */
+K_FN void secondary_stream(const struct trace_params *p, const struct world *world, struct hit_columns *columns,
+                           size_t hit_count, k_uint first, k_uint end, k_uint *open)
+{
+    struct stream stream;
+    for (k_uint number = first; number < end; number++) {
+        const size_t lane = (number - first) * hit_count;
+        for (size_t i = 0; i < hit_count; i++) {
+            const struct hit hit = {column_get(columns->origin, i), column_get(columns->normal, i)};
+            stream_put(&stream, lane + i, &p->grid, secondary_ray(p, hit, number), world->tree->sphere_count == 0);
+        }
+    }
+    if (p->ao_distance == INFINITY)
+        stream_search(&stream, (end - first) * hit_count, world, STREAM_ANY_ENDLESS);
+    else
+        stream_search(&stream, (end - first) * hit_count, world, STREAM_ANY);
+    for (k_uint number = first; number < end; number++)
+        for (size_t i = 0; i < hit_count; i++)
+            open[i] += stream.found[(number - first) * hit_count + i] == NO_SPHERE ? secondary_credit(p, number) : 0;
+}
+
+K_FN void trace_secondary(const struct trace_params *p, k_uint item, WORLD_BUFFERS, const struct hit *K_RESTRICT hits,
+                          struct tally *K_RESTRICT tallies)
+{
+    k_uint slots[PATCH_SLOTS];
+    k_uint count = 0;
+    for (k_uint slot = item * PATCH_SLOTS; slot < (item + 1) * PATCH_SLOTS; slot++) {
+        slots[count] = slot;
+        count += tallies[slot].sphere != NO_SPHERE;
+    }
+    if (count == 0)
+        return;
+    struct hit_columns columns;
+    for (size_t i = 0; i < count; i++) {
+        column_put(columns.origin, i, hits[slots[i]].origin);
+        column_put(columns.normal, i, hits[slots[i]].normal);
+    }
+    const struct world world = WORLD_OF(p);
+    const k_uint together = STREAM_SIZE / count;
+    k_uint open[PATCH_SLOTS] = {0};
+    for (k_uint number = 0; number < p->rays; number += together)
+        secondary_stream(p, &world, &columns, count, number, k_min_uint(number + together, p->rays), open);
+    for (size_t i = 0; i < count; i++)
+        tallies[slots[i]].open = open[i];
+}
+
+#endif

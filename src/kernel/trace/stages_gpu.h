@@ -1,0 +1,105 @@
+/* The first two stages, for devices whose items are single lanes. */
+#ifndef KERNEL_TRACE_STAGES_GPU_H
+#define KERNEL_TRACE_STAGES_GPU_H
+
+#include "kernel/trace/primary.h"
+#include "kernel/trace/secondary.h"
+#include "kernel/trace/single.h"
+
+/* An item for each slot. */
+K_FN void trace_primary(const struct trace_params *p, k_uint item, WORLD_BUFFERS, K_GLOBAL struct hit *K_RESTRICT hits,
+                        K_GLOBAL struct tally *K_RESTRICT tallies)
+{
+    const struct world world = WORLD_OF(p);
+    const struct place place = place_of_slot(p, item % p->slots_per_sample);
+    const k_uint sample = p->first_sample + item / p->slots_per_sample;
+    const struct ray ray = sample_ray(p, place, sample);
+    const struct tally tally = {place_in_batch(p, place) ? world_nearest(&world, ray) : NO_SPHERE, 0};
+    tallies[item] = tally;
+    if (tally.sphere != NO_SPHERE)
+        hits[item] = hit_on_sphere(&ray, spheres[tally.sphere], place_key(p, place), sample);
+    else
+        hits[item].normal = vec3_with(ray.direction, k_bits_float(NO_HIT));
+}
+
+/* An item for each slot. */
+K_FN void trace_secondary(const struct trace_params *p, k_uint item, WORLD_BUFFERS,
+                          K_GLOBAL const struct hit *K_RESTRICT hits, K_GLOBAL struct tally *K_RESTRICT tallies)
+{
+    if (tallies[item].sphere == NO_SPHERE)
+        return;
+    const struct world world = WORLD_OF(p);
+    const struct hit hit = hits[item];
+    k_uint open = 0;
+    for (k_uint number = 0; number < p->rays; number++)
+        if (!world_blocks(&world, secondary_ray(p, hit, number)))
+            open += secondary_credit(p, number);
+    tallies[item].open = open;
+}
+
+#if K_WARP > 1
+
+/* Starting rays costs the same for one lane as for all, so it waits until this many are idle. */
+#ifndef REFILL_LANES
+#define REFILL_LANES 12
+#endif
+
+/* A warp shares out the rays of p->slots_per_warp slots. Rays differ greatly in length, so a lane that finishes takes
+ * another (Aila and Laine, "Understanding the Efficiency of Ray Traversal on GPUs", 2009). For a grid with no tree. */
+K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const struct world *world, bool endless,
+                             K_GLOBAL const struct hit *hits, K_GLOBAL struct tally *tallies)
+{
+    const k_uint lanes_below = (1u << item % K_WARP) - 1;
+    const k_uint first_slot = item / K_WARP * p->slots_per_warp;
+    const k_uint ray_count = k_min_uint(p->slots_per_warp, p->slots - first_slot) * p->rays;
+    const float slots_per_ray = 1.0f / (float)p->rays;
+
+    bool any_hit = false;
+    for (k_uint slot = first_slot + item % K_WARP; slot < k_min_uint(first_slot + p->slots_per_warp, p->slots);
+         slot += K_WARP)
+        any_hit |= tallies[slot].sphere != NO_SPHERE;
+    if (!k_ballot(any_hit))
+        return;
+
+    struct ray ray = {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 1.0f}, 0.0f, 0.0f};
+    struct walk walk = walk_from(world->grid.shape, &ray, 0.0f);
+    struct list list = {0, 0};
+    k_uint slot = 0, credit = 0; /* An idle lane has no credit. */
+    for (k_uint started = 0;;) {
+        const k_uint idle = k_ballot(credit == 0);
+        if (k_popcount(idle) >= REFILL_LANES) {
+            if (started >= ray_count && k_popcount(idle) == K_WARP)
+                return;
+            const k_uint mine = started + k_popcount(idle & lanes_below);
+            started = k_min_uint(started + k_popcount(idle), ray_count);
+            if (credit == 0 && mine < ray_count) {
+                float whole;
+                const k_uint offset = k_whole_product((float)mine + 0.5f, slots_per_ray, &whole);
+                const k_uint number = mine - offset * p->rays;
+                slot = first_slot + offset;
+                const struct hit hit = hits[slot];
+                if (k_float_bits(hit.normal.w) != NO_HIT) {
+                    ray = secondary_ray(p, hit, number);
+                    walk = walk_from(world->grid.shape, &ray, 0.0f);
+                    list.end = list.next;
+                    credit = secondary_credit(p, number);
+                }
+            }
+        }
+        if (credit != 0 && list.next >= list.end)
+            list = walk_step(&world->grid, &walk);
+        if (credit != 0 && list.next < list.end) {
+            if (batch_blocks(&ray, world->spheres, world->grid.references + list.next, list.end - list.next, endless))
+                credit = 0;
+            list.next += BATCH_SIZE;
+        }
+        if (credit != 0 && list.next >= list.end && !(walk.t < walk.end)) {
+            k_atomic_add(&tallies[slot].open, credit);
+            credit = 0;
+        }
+    }
+}
+
+#endif
+
+#endif
