@@ -38,10 +38,10 @@ static struct sphere peaked(size_t i, uint64_t *seed)
     return shrunk(even(i, seed), 1.5f * spread, 0.3f + spread);
 }
 
-/* Some of the clumps are crowded enough for the tree. */
+/* One of the clumps is crowded enough for the tree. */
 static struct sphere clumps(size_t i, uint64_t *seed)
 {
-    uint64_t clump_seed = i % 4 ? i % 4 : 4 + i / 4 % 40;
+    uint64_t clump_seed = i % 4 ? 1 : 4 + i / 4 % 40;
     const struct sphere clump = even(0, &clump_seed);
     const struct sphere member = shrunk(even(i, seed), i % 4 ? 0.002f : 0.1f, i % 4 ? 2 : 1);
     return (struct sphere){clump.x + member.x, clump.y + member.y, clump.z + member.z, member.radius};
