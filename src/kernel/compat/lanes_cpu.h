@@ -38,7 +38,11 @@ K_FN k_word k_select_word(k_word mask, k_word a, k_word b)
 
 K_FN k_real k_select(k_word mask, k_real a, k_real b)
 {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+    return K_X86(_mm256_blendv)(b, a, (k_real)mask);
+#else
     return (k_real)k_select_word(mask, (k_word)a, (k_word)b);
+#endif
 }
 
 /* Fused if K_HAS_FMA. */

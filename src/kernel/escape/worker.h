@@ -14,7 +14,7 @@
 /* A change of jobs costs the same for one lane as for all, and neighbours that start together tend to stop together. So
  * stopped lanes wait, until they have wasted as much as this many strides of the whole team. */
 #ifndef ESCAPE_PATIENCE
-#define ESCAPE_PATIENCE (K_WARP > 1 ? 8 : 3)
+#define ESCAPE_PATIENCE (K_WARP > 1 ? 8 : 6)
 #endif
 
 /* What a change of jobs takes from the budget. */
@@ -24,7 +24,7 @@
 struct worker {
     struct iterate at[ESCAPE_VECTORS]; /* Stays at the start of the stride in which the orbit leaves. */
     struct complex_number c[ESCAPE_VECTORS];
-    struct complex_number earlier[ESCAPE_VECTORS]; /* The iterate whose index was last a power of two. */
+    struct complex_number earlier[ESCAPE_VECTORS]; /* For has_come_again(). */
     k_word index[ESCAPE_VECTORS];                  /* Of `at`; the limit, once the orbit is known never to leave. */
     k_word running[ESCAPE_VECTORS];
     k_word job[ESCAPE_VECTORS];
@@ -40,34 +40,47 @@ K_FN k_uint team_count(const struct orbit_rule *rule, const k_word *masks)
     return count;
 }
 
+/* An iterate that comes again, bit for bit, comes for ever. `earlier` keeps the one whose index was last a power of two
+ * (Brent, "An improved Monte Carlo factorization algorithm", 1980). */
+K_FN k_word has_come_again(struct complex_number z, k_word index, struct complex_number *earlier)
+{
+    const k_word again = number_equal(z.re, earlier->re) & number_equal(z.im, earlier->im);
+    *earlier = complex_select((index & (index - 1)) == 0, z, *earlier);
+    return again;
+}
+
 /* `busy` lanes of the team have a job. Returns what is left of the budget. */
 K_FN int run_strides(const struct escape_params *p, const struct orbit_rule *rule, struct worker *w, k_uint busy,
                      int budget)
 {
     const k_word limit = k_word_of(p->limit);
-    /* Runs on in the lanes that have stopped too, so that no stride waits for the tests of the one before. */
-    struct iterate ahead[ESCAPE_VECTORS];
-    FOR_EACH_VECTOR (v)
-        ahead[v] = w->at[v];
+    /* `ahead` runs on in the lanes that have stopped too, so that no stride waits for the tests of the one before. The
+     * copies spare a CPU a second store of each. */
+    struct iterate at[ESCAPE_VECTORS], ahead[ESCAPE_VECTORS];
+    k_word index[ESCAPE_VECTORS], running[ESCAPE_VECTORS];
+    FOR_EACH_VECTOR (v) {
+        ahead[v] = at[v] = w->at[v];
+        index[v] = w->index[v];
+        running[v] = w->running[v];
+    }
     for (k_uint wasted = 0; budget > 0; budget -= rule->stride) {
-        const k_uint running = team_count(rule, w->running);
-        wasted += busy - running;
-        if (running == 0 || wasted >= ESCAPE_PATIENCE * busy)
+        const k_uint idle = busy - team_count(rule, running);
+        wasted += idle;
+        if (idle == busy || wasted >= ESCAPE_PATIENCE * busy)
             break;
         advance(rule, ahead, w->c, rule->stride);
-        FOR_EACH_VECTOR (v)
-            w->running[v] = catch_up(rule, w->running[v], &w->at[v], &w->index[v], ahead[v], rule->stride);
-        /* An iterate that comes again, bit for bit, comes for ever (Brent, "An improved Monte Carlo factorization
-         * algorithm", 1980). */
-        if (p->shortcuts)
-            FOR_EACH_VECTOR (v) {
-                const struct complex_number z = ahead[v].z;
-                const k_word again = number_equal(z.re, w->earlier[v].re) & number_equal(z.im, w->earlier[v].im);
-                w->earlier[v] = complex_select((w->index[v] & (w->index[v] - 1)) == 0, z, w->earlier[v]);
-                w->index[v] = k_select_word(w->running[v] & again, limit, w->index[v]);
-            }
-        FOR_EACH_VECTOR (v)
-            w->running[v] &= w->index[v] < limit;
+        FOR_EACH_VECTOR (v) {
+            running[v] = catch_up(rule, running[v], &at[v], &index[v], ahead[v], rule->stride);
+            if (p->shortcuts)
+                index[v] =
+                    k_select_word(running[v] & has_come_again(ahead[v].z, index[v], &w->earlier[v]), limit, index[v]);
+            running[v] &= index[v] < limit;
+        }
+    }
+    FOR_EACH_VECTOR (v) {
+        w->at[v] = at[v];
+        w->index[v] = index[v];
+        w->running[v] = running[v];
     }
     return budget;
 }
