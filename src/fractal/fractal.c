@@ -173,6 +173,7 @@ static orbray_status add_samples(void *self, const struct film_batch *batch)
     TRY(orbits_follow(orbits, batch, fractal->samples, params.style == STYLE_LIT));
     params.tile_row = batch->tile_row;
     params.pixel_count = orbits->params.pixel_count;
+    params.first_sample = batch->first_sample;
     params.samples = batch->samples;
     const uint32_t items = (uint32_t)divide_up(params.pixel_count, orbits->device->traits.lanes);
     return device_launch(orbits->device, LAUNCH(escape_color, items, &params, orbits->pixels, orbits->results,

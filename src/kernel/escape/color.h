@@ -14,7 +14,7 @@
 struct color_params {
     k_uint style;
     k_uint width, tile_row;
-    k_uint pixel_count, samples;
+    k_uint pixel_count, first_sample, samples;
     int limit;
     float smooth_bias;
     /* The place in the palette is offset + cycles * log2(1 + (smooth count - base) / spread), mirrored below base. */
@@ -24,7 +24,7 @@ struct color_params {
     float relief;      /* The steepest slope; 0 for none. */
     float relief_span; /* The distance, in pixels, at which the slope has halved. */
 };
-K_ASSERT_SIZE(color_params, 56);
+K_ASSERT_SIZE(color_params, 60);
 
 /* A sample is the palette's colour at `place`, counted in entries, times `gain`. */
 struct tone {
@@ -117,8 +117,12 @@ K_FN void escape_color(const struct color_params *p, k_uint item, K_GLOBAL const
     struct k_float4 sum[K_LANES];
     for (k_uint lane = 0; lane < lanes; lane++) {
         at[lane] = (pixel_row(pixels[first + lane]) - p->tile_row) * p->width + pixel_column(pixels[first + lane]);
-        counts[at[lane]] += p->samples;
-        sum[lane] = sums[at[lane]];
+        /* The film starts empty, and not reading it then saves a third of this kernel's traffic. */
+        const struct k_float4 empty = {0, 0, 0, 0};
+        counts[at[lane]] = (p->first_sample > 0 ? counts[at[lane]] : 0) + p->samples;
+        sum[lane] = empty;
+        if (p->first_sample > 0)
+            sum[lane] = sums[at[lane]];
         sum[lane].w += (float)p->samples;
     }
     for (k_uint sample = 0; sample < p->samples; sample++) {

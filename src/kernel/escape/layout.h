@@ -46,7 +46,7 @@ struct __attribute__((aligned(16))) escape_result {
 K_ASSERT_SIZE(escape_result, 16);
 
 /* Room for an item's state between launches, in any number type. */
-#define ESCAPE_WORKER_BYTES(lanes) ((lanes) == 1 ? 128 : (lanes)*512)
+#define ESCAPE_WORKER_BYTES(lanes) ((lanes) == 1 ? 192 : (lanes)*512)
 
 /* The ceiling kernels take this many steps of this many independent vectors in each round. */
 #define CEILING_STEPS 32

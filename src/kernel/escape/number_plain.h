@@ -13,7 +13,9 @@
 #ifndef ESCAPE_SLOPE_STRIDE
 #define ESCAPE_SLOPE_STRIDE (K_REAL_IS_DOUBLE ? 32 : 16)
 #endif
+#ifndef ESCAPE_VECTORS
 #define ESCAPE_VECTORS (K_LANES == 1 ? 1 : 6)
+#endif
 #ifndef ESCAPE_SLOPE_VECTORS
 #define ESCAPE_SLOPE_VECTORS (K_LANES == 1 ? 1 : 3)
 #endif
