@@ -16,8 +16,16 @@ struct grid_params {
     k_uint max_side;
     k_uint bins_are_blocks;
     k_uint counter_copies; /* Of each block's counter, so that items do not queue at a dense block's. A power of two. */
+    k_uint bin_count;
+    k_uint run; /* Of blocks or bins, for which one item claims room. */
 };
-K_ASSERT_SIZE(grid_params, 108);
+K_ASSERT_SIZE(grid_params, 116);
+
+/* Room is claimed by adding to these. Nothing needs the runs in order, and a prefix sum takes several launches. */
+struct grid_totals {
+    k_uint cells, spheres, wide;
+};
+K_ASSERT_SIZE(grid_totals, 12);
 
 K_FN bool grid_admits(const struct grid_params *p, struct k_float4 sphere)
 {
@@ -47,6 +55,9 @@ K_ASSERT_SIZE(grid_rank, 8);
 
 #define NO_BIN 0xffffffffu
 
+/* With more wide spheres than this, an item for each fills any device. */
+#define GRID_MAX_WIDE 262144
+
 K_FN void grid_count_blocks(const struct grid_params *p, k_uint item,
                             K_GLOBAL const struct k_float4 *K_RESTRICT spheres, K_GLOBAL k_uint *K_RESTRICT counts)
 {
@@ -70,37 +81,54 @@ K_FN void grid_rank_spheres(const struct grid_params *p, k_uint item,
     ranks[item] = rank;
 }
 
-K_FN void grid_choose_sides(const struct grid_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT counts,
-                            K_GLOBAL struct grid_block *K_RESTRICT blocks, K_GLOBAL k_uint *K_RESTRICT cell_counts)
+K_FN k_uint grid_side_for(const struct grid_params *p, k_uint block, K_GLOBAL const k_uint *counts)
 {
     k_uint count = 0;
     for (k_uint copy = 0; copy < p->counter_copies; copy++)
-        count += counts[copy * grid_block_count(&p->shape) + item];
-    const float wanted = (float)count * p->cells_per_sphere;
+        count += counts[copy * grid_block_count(&p->shape) + block];
     /* The cube root, rounded: the product is twice (side + 1/2)^3, nearly. */
     k_uint side = 1;
-    while (side < p->max_side && (float)(side * (side + 1) * (2 * side + 1)) < 2.0f * wanted)
+    while (side < p->max_side &&
+           (float)(side * (side + 1) * (2 * side + 1)) < 2.0f * (float)count * p->cells_per_sphere)
         side++;
-    blocks[item].side = side;
-    cell_counts[item] = side * side * side;
+    return side;
 }
 
-K_FN void grid_place_blocks(const struct grid_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT first_cells,
-                            K_GLOBAL struct grid_block *K_RESTRICT blocks)
+K_FN void grid_divide_blocks(const struct grid_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT counts,
+                             K_GLOBAL struct grid_block *K_RESTRICT blocks,
+                             K_GLOBAL struct grid_totals *K_RESTRICT totals)
 {
-    (void)p;
-    blocks[item].first_cell = first_cells[item];
+    const k_uint end = k_min_uint((item + 1) * p->run, grid_block_count(&p->shape));
+    k_uint cells = 0;
+    for (k_uint i = item * p->run; i < end; i++) {
+        const struct grid_block block = {cells, grid_side_for(p, i, counts)};
+        blocks[i] = block;
+        cells += block.side * block.side * block.side;
+    }
+    const k_uint first_cell = k_atomic_add(&totals->cells, cells);
+    for (k_uint i = item * p->run; i < end; i++)
+        blocks[i].first_cell += first_cell;
 }
 
-K_FN void grid_empty_crowds(const struct grid_params *p, k_uint item, K_GLOBAL k_uint *K_RESTRICT counts)
+/* Replaces each bin's count by its first place, or by NO_BIN if it is crowded. */
+K_FN void grid_place_bins(const struct grid_params *p, k_uint item, K_GLOBAL k_uint *K_RESTRICT counts,
+                          K_GLOBAL struct grid_totals *K_RESTRICT totals)
 {
-    if (counts[item] > p->crowd)
-        counts[item] = 0;
+    const k_uint end = k_min_uint((item + 1) * p->run, p->bin_count);
+    k_uint kept = 0;
+    for (k_uint i = item * p->run; i < end; i++)
+        kept += counts[i] > p->crowd ? 0 : counts[i];
+    k_uint place = k_atomic_add(&totals->spheres, kept);
+    for (k_uint i = item * p->run; i < end; i++) {
+        const k_uint count = counts[i];
+        counts[i] = count > p->crowd ? NO_BIN : place;
+        place += count > p->crowd ? 0 : count;
+    }
 }
 
 K_FN bool grid_keeps(struct grid_rank rank, K_GLOBAL const k_uint *starts)
 {
-    return rank.bin != NO_BIN && starts[rank.bin + 1] != starts[rank.bin];
+    return rank.bin != NO_BIN && starts[rank.bin] != NO_BIN;
 }
 
 /* Scattering the ids and then gathering the spheres is several times as fast as scattering both. */
@@ -120,15 +148,15 @@ K_FN void grid_flag_rest(const struct grid_params *p, k_uint item, K_GLOBAL cons
     flags[item] = !grid_keeps(ranks[item], starts);
 }
 
-/* `wide` is a count, then that many places. */
+/* Also lists the places of wide spheres, as far as there is room. */
 K_FN void grid_gather(const struct grid_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
                       K_GLOBAL const k_uint *K_RESTRICT ids, K_GLOBAL struct k_float4 *K_RESTRICT sorted,
-                      K_GLOBAL k_uint *K_RESTRICT wide)
+                      K_GLOBAL k_uint *K_RESTRICT wide, K_GLOBAL struct grid_totals *K_RESTRICT totals)
 {
     const struct k_float4 sphere = spheres[ids[item]];
     sorted[item] = sphere;
     if (sphere.w > p->wide_radius)
-        wide[1 + k_atomic_add(wide, 1u)] = item;
+        wide[k_min_uint(k_atomic_add(&totals->wide, 1u), GRID_MAX_WIDE)] = item;
 }
 
 #endif

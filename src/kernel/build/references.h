@@ -60,10 +60,15 @@ K_FN void grid_visit_corners(const struct grid_shape *shape, const struct grid_f
     for (; touched; touched &= touched - 1)
         grid_enter(lists, cells[k_lowest_bit(touched)], f->place);
 #else
+    /* The atomics are all under way before the first of their results is needed. */
     K_UNROLL
     for (k_uint i = 0; i < 8; i++)
         if (touched >> i & 1)
-            grid_enter(lists, cells[i], f->place);
+            cells[i] = k_atomic_add(&lists->cursors[cells[i]], 1u);
+    K_UNROLL
+    for (k_uint i = 0; i < 8; i++)
+        if (lists->write && touched >> i & 1)
+            lists->references[cells[i]] = f->place;
 #endif
 }
 
@@ -109,7 +114,7 @@ K_FN void grid_visit_cells(const struct reference_params *p, k_uint item, K_GLOB
 {
     const bool shared = item < p->wide_items;
     struct grid_footprint f;
-    f.place = shared ? wide[1 + item / (GRID_SHARES * GRID_SHARES)] : item - p->wide_items;
+    f.place = shared ? wide[item / (GRID_SHARES * GRID_SHARES)] : item - p->wide_items;
     const struct k_float4 sphere = spheres[f.place];
     if (shared != (sphere.w > p->wide_radius))
         return;

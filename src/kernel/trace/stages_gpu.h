@@ -41,7 +41,7 @@ K_FN void trace_secondary(const struct trace_params *p, k_uint item, WORLD_BUFFE
 
 /* Starting rays costs the same for one lane as for all, so it waits until this many are idle. */
 #ifndef REFILL_LANES
-#define REFILL_LANES 12
+#define REFILL_LANES 16
 #endif
 
 /* A warp shares out the rays of p->slots_per_warp slots. Rays differ greatly in length, so a lane that finishes takes

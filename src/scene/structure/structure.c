@@ -17,8 +17,8 @@ struct builder {
     struct device *device;
     struct structure *structure;
     struct grid_params plan;
-    uint32_t cell_count;
-    struct buffer *counts, *ranks, *flags, *wide; /* Scratch. */
+    struct grid_totals totals;                             /* As last read from `claims`. */
+    struct buffer *claims, *counts, *ranks, *flags, *wide; /* Scratch. */
 };
 
 /* Replaces `*buffer` by one with room for `count` k_uints. */
@@ -34,43 +34,49 @@ static orbray_status allocate_counters(struct device *device, size_t count, stru
     return device_zero(device, *counters);
 }
 
-static orbray_status count_blocks(struct builder *b, const struct buffer *spheres, uint32_t count)
+static orbray_status read_totals(struct builder *b)
 {
-    TRY(allocate_counters(b->device, (size_t)grid_block_count(&b->plan.shape) * b->plan.counter_copies, &b->counts));
-    return device_launch(b->device, LAUNCH(grid_count_blocks, count, &b->plan, spheres, b->counts));
+    return device_download(b->device, &b->totals, b->claims, 0, sizeof b->totals);
 }
 
-/* Gives each block its cells, according to b->counts. */
+/* Gives each block its cells, according to b->counts, and starts the totals afresh. */
 static orbray_status divide_blocks(struct builder *b)
 {
     struct device *device = b->device;
     struct structure *s = b->structure;
     const uint32_t blocks = grid_block_count(&b->plan.shape);
     TRY(allocate_uints(device, blocks * sizeof(struct grid_block) / sizeof(uint32_t), &s->blocks));
-    TRY(allocate_uints(device, (size_t)blocks + 1, &s->cells));
-    TRY(device_launch(device, LAUNCH(grid_choose_sides, blocks, &b->plan, b->counts, s->blocks, s->cells)));
-    TRY(array_scan(device, s->cells, blocks, &b->cell_count));
-    return device_launch(device, LAUNCH(grid_place_blocks, blocks, &b->plan, s->cells, s->blocks));
+    TRY(allocate_counters(device, sizeof b->totals / sizeof(uint32_t), &b->claims));
+    return device_launch(device, LAUNCH(grid_divide_blocks, (uint32_t)divide_up(blocks, b->plan.run), &b->plan,
+                                        b->counts, s->blocks, b->claims));
+}
+
+/* The same for any spheres, and reads the number of cells. */
+static orbray_status count_and_divide_blocks(struct builder *b, const struct buffer *spheres, uint32_t count)
+{
+    TRY(allocate_counters(b->device, (size_t)grid_block_count(&b->plan.shape) * b->plan.counter_copies, &b->counts));
+    TRY(device_launch(b->device, LAUNCH(grid_count_blocks, count, &b->plan, spheres, b->counts)));
+    TRY(divide_blocks(b));
+    return read_totals(b);
 }
 
 /* Divides the blocks, and leaves each sphere's rank in b->ranks and each bin's start in b->counts. */
 static orbray_status rank_spheres(struct builder *b, const struct buffer *input)
 {
     struct device *device = b->device;
-    struct structure *s = b->structure;
-    const uint32_t count = s->survey.count;
-    if (!b->plan.bins_are_blocks) {
-        TRY(count_blocks(b, input, count));
-        TRY(divide_blocks(b));
-    }
-    const uint32_t bins = b->plan.bins_are_blocks ? grid_block_count(&b->plan.shape) : b->cell_count;
-    TRY(allocate_counters(device, (size_t)bins + 1, &b->counts));
+    struct grid_params *plan = &b->plan;
+    const uint32_t count = b->structure->survey.count;
+    if (!plan->bins_are_blocks)
+        TRY(count_and_divide_blocks(b, input, count));
+    plan->bin_count = plan->bins_are_blocks ? grid_block_count(&plan->shape) : b->totals.cells;
+    TRY(allocate_counters(device, plan->bin_count, &b->counts));
     TRY(device_allocate(device, count * sizeof(struct grid_rank), "sorting", &b->ranks));
-    TRY(device_launch(device, LAUNCH(grid_rank_spheres, count, &b->plan, input, s->blocks, b->counts, b->ranks)));
-    if (b->plan.bins_are_blocks)
+    TRY(device_launch(device,
+                      LAUNCH(grid_rank_spheres, count, plan, input, b->structure->blocks, b->counts, b->ranks)));
+    if (plan->bins_are_blocks)
         TRY(divide_blocks(b));
-    TRY(device_launch(device, LAUNCH(grid_empty_crowds, bins, &b->plan, b->counts)));
-    return array_scan(device, b->counts, bins, &s->tree.first_sphere);
+    return device_launch(
+        device, LAUNCH(grid_place_bins, (uint32_t)divide_up(plan->bin_count, plan->run), plan, b->counts, b->claims));
 }
 
 /* Fills the structure's spheres and ids, and builds the tree over those that the grid leaves out. */
@@ -81,6 +87,8 @@ static orbray_status sort_spheres(struct builder *b, const struct buffer *input)
     const uint32_t count = s->survey.count;
     TRY(allocate_uints(device, count, &s->ids));
     TRY(device_launch(device, LAUNCH(grid_sort_ids, count, &b->plan, b->ranks, b->counts, s->ids)));
+    TRY(read_totals(b));
+    s->tree.first_sphere = b->totals.spheres;
     if (s->tree.first_sphere < count) {
         TRY(allocate_uints(device, (size_t)count + 1, &b->flags));
         TRY(device_launch(device, LAUNCH(grid_flag_rest, count, &b->plan, b->ranks, b->counts, b->flags)));
@@ -92,9 +100,10 @@ static orbray_status sort_spheres(struct builder *b, const struct buffer *input)
     if (b->flags)
         TRY(tree_build(device, input, &b->flags, s));
     if (b->plan.wide_radius < b->plan.giant_radius)
-        TRY(allocate_counters(device, (size_t)s->tree.first_sphere + 1, &b->wide));
-    return device_launch(device,
-                         LAUNCH(grid_gather, s->tree.first_sphere, &b->plan, input, s->ids, s->spheres, b->wide));
+        TRY(allocate_uints(device, GRID_MAX_WIDE + 1, &b->wide));
+    TRY(device_launch(
+        device, LAUNCH(grid_gather, s->tree.first_sphere, &b->plan, input, s->ids, s->spheres, b->wide, b->claims)));
+    return b->wide ? read_totals(b) : ORBRAY_OK;
 }
 
 static orbray_status list_spheres(struct builder *b)
@@ -102,13 +111,9 @@ static orbray_status list_spheres(struct builder *b)
     struct device *device = b->device;
     struct structure *s = b->structure;
     const uint32_t count = s->tree.first_sphere;
-    uint32_t wide_count = 0;
-    if (b->wide)
-        TRY(device_download(device, &wide_count, b->wide, 0, sizeof wide_count));
-    /* With this many, an item for each fills the device anyway. */
-    const bool share = wide_count < device->traits.concurrent_items;
+    const bool share = b->totals.wide <= GRID_MAX_WIDE;
     struct reference_params params = {.wide_radius = share ? b->plan.wide_radius : INFINITY,
-                                      .wide_items = share ? wide_count * GRID_SHARES * GRID_SHARES : 0};
+                                      .wide_items = share ? b->totals.wide * GRID_SHARES * GRID_SHARES : 0};
     const uint32_t items = params.wide_items + count;
     const uint64_t budget =
         MIN((uint64_t)count * MAX_REFERENCES_PER_SPHERE + SPARE_REFERENCES, SCAN_OVERFLOW - 2 * GRID_LIST_PADDING);
@@ -116,15 +121,14 @@ static orbray_status list_spheres(struct builder *b)
     for (int attempt = 1;; attempt++) {
         params.shape = s->grid = b->plan.shape;
         params.max_side = b->plan.max_side;
-        TRY(allocate_counters(device, (size_t)b->cell_count + 2, &s->cells));
+        TRY(allocate_counters(device, (size_t)b->totals.cells + 2, &s->cells));
         TRY(device_launch(device,
                           LAUNCH(grid_count_references, items, &params, s->spheres, b->wide, s->blocks, s->cells)));
-        TRY(array_scan(device, s->cells, b->cell_count + 1, &params.reference_count));
+        TRY(array_scan(device, s->cells, b->totals.cells + 1, &params.reference_count));
         if (params.reference_count <= budget)
             break;
         b->plan = plan_grid(&s->survey, &device->traits, pow(1.5, attempt));
-        TRY(count_blocks(b, s->spheres, count));
-        TRY(divide_blocks(b));
+        TRY(count_and_divide_blocks(b, s->spheres, count));
     }
     TRY(allocate_uints(device, (size_t)params.reference_count + GRID_LIST_PADDING, &s->references));
     return device_launch(
@@ -153,6 +157,7 @@ orbray_status structure_build(struct device *device, struct buffer **input, uint
     struct builder builder = {.device = device, .structure = out};
     const orbray_status status = build(&builder, input, count);
     device_release(device, input);
+    device_release(device, &builder.claims);
     device_release(device, &builder.counts);
     device_release(device, &builder.ranks);
     device_release(device, &builder.flags);
