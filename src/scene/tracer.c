@@ -130,7 +130,7 @@ static orbray_status set_up(struct tracer *tracer, const struct tracer_options *
         options->ao_distance > 0 ? (float)(options->ao_distance / scene->structure.survey.unit) : INFINITY;
     /* The key light moves with the camera: above it, and to the left. */
     params->to_light = vec3_normalize(
-        vec3_along(vec3_along(vec3_scale(camera.frame.forward, -0.74f), -0.42f, camera.right), 0.53f, camera.up));
+        vec3_along(vec3_along(vec3_scale(camera.frame.forward, -0.66f), -0.42f, camera.right), 0.62f, camera.up));
     params->light_spread = 0.22f;
 
     float linear[256];

@@ -6,26 +6,28 @@
 
 /* The studio's lights, as shares of white. */
 #define STUDIO_SKY 0.62f
-#define STUDIO_KEY 0.55f
-#define STUDIO_FILL 0.13f
-#define STUDIO_HIGHLIGHT 0.42f
+#define STUDIO_KEY 0.66f
+#define STUDIO_FILL 0.05f
+#define STUDIO_HIGHLIGHT 0.50f
+/* What white reflects. Any more, and hydrogen would burn out and merge with the page. */
+#define STUDIO_WHITE 0.72f
 
 /* Linear in the tallies, so that any number of samples has the same mean. The fill light, at the camera, casts no
- * visible shadow and keeps the shapes in hollows readable. */
+ * visible shadow and keeps the shapes in hollows readable. The sky dims toward a sphere's rim, which outlines it. */
 K_FN struct vec3 studio_color(const struct trace_params *p, struct vec3 albedo, struct vec3 normal, struct vec3 to_eye,
                               float open, float lit)
 {
     const float facing = k_max(vec3_dot(normal, to_eye), 0.0f);
     const float key = lit * k_max(vec3_dot(normal, p->to_light), 0.0f);
-    const float diffuse = STUDIO_SKY * open * k_mad(0.35f, facing, 0.65f) + STUDIO_KEY * key + STUDIO_FILL * facing;
+    const float diffuse = STUDIO_SKY * open * k_mad(0.5f, facing, 0.5f) + STUDIO_KEY * key + STUDIO_FILL * facing;
 
     /* Two Blinn lobes, of exponents 16 and 128: a sheen, and the light's image. */
     float sheen = k_max(vec3_dot(normal, vec3_normalize(vec3_add(p->to_light, to_eye))), 0.0f);
     for (int i = 0; i < 4; i++)
         sheen = k_max(sheen * sheen, 1e-4f);
     const float image = (sheen * sheen) * (sheen * sheen);
-    const float highlight = STUDIO_HIGHLIGHT * key * k_mad(0.15f, sheen, image * image);
-    return vec3_along(vec3_all(highlight), diffuse, albedo);
+    const float highlight = STUDIO_HIGHLIGHT * key * k_mad(0.08f, sheen, image);
+    return vec3_along(vec3_all(highlight), diffuse * k_mad(STUDIO_WHITE - 1.0f, vec3_least(albedo), 1.0f), albedo);
 }
 
 K_FN float open_share(const struct trace_params *p, struct tally tally)
