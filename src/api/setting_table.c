@@ -82,7 +82,7 @@ const struct setting setting_table[] = {
         "shading", "NAME", shading, RENDER, CHOICE("studio, flat, ao"), PRESET("studio"),
         "Studio has occlusion, a soft key light, shadows and highlights; flat is plain colour; ao is occlusion alone."),
     SETTING("ao-rays", "N", ao_rays, RENDER, WHOLE(1, TRACER_MAX_AO_RAYS),
-            AUTO("48 shared among a pixel's samples, and at least 3"), "Occlusion rays for each hit."),
+            AUTO("48 shared among a pixel's samples, and at least 2"), "Occlusion rays for each hit."),
     SETTING("ao-distance", "D", ao_distance, RENDER, DISTANCE, AUTO("inf"),
             "How far occlusion rays reach, in the file's units."),
     SETTING("background", "COLOR", background, RENDER,

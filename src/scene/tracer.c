@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 #define DEFAULT_SAMPLES 16
-/* By default a pixel's samples share this many occlusion rays. */
-#define DEFAULT_PIXEL_AO_RAYS 48
+/* A pixel's samples share this many shadow rays, and by default as many occlusion rays. */
+#define PIXEL_RAYS 32
 
 /* A GPU takes a 1080p sample at once; a CPU's slots stay in its cache. */
 #define GPU_SLOTS (1920 * 1088)
@@ -42,8 +42,10 @@ static struct trace_params sampling_for(const struct tracer_options *options)
         .shading = options->shading,
         .patches_across = (uint32_t)divide_up(options->width, PATCH_SIDE),
     };
-    params.ao_rays = options->ao_rays ? options->ao_rays : MAX(3, DEFAULT_PIXEL_AO_RAYS / params.total_samples);
-    params.rays = options->shading == SHADING_FLAT ? 0 : params.ao_rays + (options->shading == SHADING_STUDIO);
+    const uint32_t share = (uint32_t)divide_up(PIXEL_RAYS, params.total_samples);
+    params.ao_rays = options->ao_rays ? options->ao_rays : MAX(2, share);
+    params.rays =
+        options->shading == SHADING_FLAT ? 0 : params.ao_rays + (options->shading == SHADING_STUDIO ? share : 0);
     return params;
 }
 
@@ -64,6 +66,12 @@ static orbray_status reserve_slots(struct tracer *tracer, size_t slots)
     return device_allocate(device, slots * sizeof(struct tally), "the rays", &tracer->tallies);
 }
 
+/* An item with vectors takes a whole patch. */
+static uint32_t items_for(const struct device *device, uint32_t slots)
+{
+    return device->traits.lanes > 1 ? slots / PATCH_SLOTS : slots;
+}
+
 /* Fills the slots of `params->samples` samples of some rows, and completes `params` for the last stage. */
 static orbray_status trace(struct tracer *tracer, struct film_rows rows, struct trace_params *params)
 {
@@ -74,7 +82,7 @@ static orbray_status trace(struct tracer *tracer, struct film_rows rows, struct 
     params->slots_per_sample = params->patches_across * (uint32_t)divide_up(rows.count, PATCH_SIDE) * PATCH_SLOTS;
     params->slots = params->slots_per_sample * params->samples;
     TRY(reserve_slots(tracer, params->slots));
-    const uint32_t items = device->traits.lanes > 1 ? params->slots / PATCH_SLOTS : params->slots;
+    const uint32_t items = items_for(device, params->slots);
     TRY(device_launch(
         device, LAUNCH(trace_primary, items, params, WORLD_BUFFERS_OF(structure), tracer->hits, tracer->tallies)));
     if (params->rays == 0)
@@ -97,9 +105,9 @@ static orbray_status add_samples(void *self, const struct film_batch *batch)
     params.first_sample = batch->first_sample;
     params.samples = batch->samples;
     TRY(trace(tracer, batch->rows, &params));
-    return device_launch(scene->device,
-                         LAUNCH(trace_shade, params.slots_per_sample, &params, scene->structure.ids, scene->colors,
-                                tracer->linear, tracer->hits, tracer->tallies, batch->sums, batch->counts));
+    return device_launch(scene->device, LAUNCH(trace_shade, items_for(scene->device, params.slots_per_sample), &params,
+                                               scene->structure.ids, scene->colors, tracer->linear, tracer->hits,
+                                               tracer->tallies, batch->sums, batch->counts));
 }
 
 static orbray_status write_channel(void *self, uint32_t channel, struct film_rows rows, struct buffer *values)
@@ -176,7 +184,7 @@ struct film_source tracer_source(struct tracer *tracer)
         .width = params->width,
         .height = params->height,
         .samples = params->total_samples,
-        .batch_limit = (uint32_t)MIN(slots, MAX_BATCH_RAYS / (1 + params->ao_rays)),
+        .batch_limit = (uint32_t)MIN(slots, MAX_BATCH_RAYS / (1 + MAX(params->rays, params->ao_rays))),
         .add_samples = add_samples,
         .channels = tracer_channels,
         .channel_count = TRACER_CHANNEL_COUNT,

@@ -1,7 +1,7 @@
 #ifndef KERNEL_TRACE_KERNELS_H
 #define KERNEL_TRACE_KERNELS_H
 
-#include "kernel/trace/shade.h"
+#include "kernel/compat.h"
 
 #if K_CPU
 #include "kernel/trace/stages_cpu.h"

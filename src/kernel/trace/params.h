@@ -37,7 +37,7 @@ struct trace_params {
     k_uint width, height, seed, total_samples;
 
     k_uint shading;
-    k_uint ao_rays, rays; /* For each hit. A ray after the occlusion rays is a shadow ray. */
+    k_uint ao_rays, rays; /* For each hit. Those after the occlusion rays are shadow rays. */
     float ao_distance;
     struct vec3 to_light;
     float light_spread; /* The sine of the light's angular radius. */
@@ -64,7 +64,7 @@ K_ASSERT_SIZE(hit, 32);
 
 struct __attribute__((aligned(8))) tally {
     k_uint sphere; /* Its place, or NO_SPHERE. */
-    k_uint open;   /* Occlusion rays that got through, plus TALLY_LIT if the shadow ray did. */
+    k_uint open;   /* Occlusion rays that got through, plus TALLY_LIT for each shadow ray that did. */
 };
 K_ASSERT_SIZE(tally, 8);
 

@@ -29,7 +29,7 @@ K_FN struct ray secondary_ray(const struct trace_params *p, struct hit hit, k_ui
     const k_uint sample = k_float_bits(hit.normal.w);
     const struct sample2 point =
         sample_square(k_float_bits(hit.origin.w), shadow ? DIMENSION_LIGHT : DIMENSION_OCCLUSION,
-                      shadow ? sample : sample * p->ao_rays + number);
+                      shadow ? sample * (p->rays - p->ao_rays) + number - p->ao_rays : sample * p->ao_rays + number);
     const struct vec3 axis = vec3_make(shadow ? p->to_light.x : hit.normal.x, shadow ? p->to_light.y : hit.normal.y,
                                        shadow ? p->to_light.z : hit.normal.z);
     const struct ray ray = {vec3_of(hit.origin), cone_direction(axis, shadow ? p->light_spread : 1.0f, point), 0.0f,

@@ -5,12 +5,12 @@
 #include "kernel/trace/primary.h"
 
 /* The studio's lights, as shares of white. */
-#define STUDIO_SKY 0.62f
-#define STUDIO_KEY 0.66f
+#define STUDIO_SKY 0.68f
+#define STUDIO_KEY 0.72f
 #define STUDIO_FILL 0.05f
 #define STUDIO_HIGHLIGHT 0.50f
 /* What white reflects. Any more, and hydrogen would burn out and merge with the page. */
-#define STUDIO_WHITE 0.72f
+#define STUDIO_WHITE 0.66f
 
 /* Linear in the tallies, so that any number of samples has the same mean. The fill light, at the camera, casts no
  * visible shadow and keeps the shapes in hollows readable. The sky dims toward a sphere's rim, which outlines it. */
@@ -30,38 +30,43 @@ K_FN struct vec3 studio_color(const struct trace_params *p, struct vec3 albedo, 
     return vec3_along(vec3_all(highlight), diffuse * k_mad(STUDIO_WHITE - 1.0f, vec3_least(albedo), 1.0f), albedo);
 }
 
-K_FN float open_share(const struct trace_params *p, struct tally tally)
+K_FN float open_share(const struct trace_params *p, k_uint open)
 {
-    return (float)(int)(tally.open % TALLY_LIT) / (float)(int)p->ao_rays;
+    return (float)(int)(open % TALLY_LIT) / (float)(int)p->ao_rays;
 }
 
-/* An item for each slot of one sample. `linear` has the light that each sRGB byte stands for. */
-K_FN void trace_shade(const struct trace_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT ids,
-                      K_GLOBAL const k_uint *K_RESTRICT colors, K_GLOBAL const float *K_RESTRICT linear,
-                      K_GLOBAL const struct hit *K_RESTRICT hits, K_GLOBAL const struct tally *K_RESTRICT tallies,
-                      K_GLOBAL struct k_float4 *K_RESTRICT sums, K_GLOBAL k_uint *K_RESTRICT counts)
+/* `linear` has the light that each sRGB byte stands for. */
+K_FN struct vec3 albedo_of(k_uint bytes, K_GLOBAL const float *linear)
 {
-    const struct place place = place_of_slot(p, item);
-    if (!place_in_batch(p, place))
-        return;
-    const k_uint pixel = (p->first_row - p->tile_row + place.row) * p->width + place.column;
-    counts[pixel] += p->samples;
-    for (k_uint slot = item; slot < p->slots; slot += p->slots_per_sample) {
-        const struct tally tally = tallies[slot];
-        if (tally.sphere == NO_SPHERE)
-            continue;
-        const k_uint bytes = colors[ids[tally.sphere]];
-        struct vec3 color = vec3_make(linear[bytes & 255], linear[bytes >> 8 & 255], linear[bytes >> 16 & 255]);
-        if (p->shading == SHADE_AO)
-            color = vec3_scale(color, open_share(p, tally));
-        else if (p->shading == SHADE_STUDIO)
-            color = studio_color(p, color, vec3_of(hits[slot].normal),
-                                 vec3_scale(camera_centre_ray(p, place).direction, -1.0f), open_share(p, tally),
-                                 tally.open >= TALLY_LIT ? 1.0f : 0.0f);
-        const struct k_float4 sum = sums[pixel];
-        sums[pixel] = vec3_with(vec3_add(vec3_of(sum), color), sum.w + 1.0f);
-    }
+    return vec3_make(linear[bytes & 255], linear[bytes >> 8 & 255], linear[bytes >> 16 & 255]);
 }
+
+K_FN struct vec3 hit_color(const struct trace_params *p, struct place place, struct vec3 albedo, struct vec3 normal,
+                           k_uint open)
+{
+    if (p->shading != SHADE_STUDIO)
+        return p->shading == SHADE_AO ? vec3_scale(albedo, open_share(p, open)) : albedo;
+    const float lit = (float)(int)(open / TALLY_LIT) / (float)(int)(p->rays - p->ao_rays);
+    return studio_color(p, albedo, normal, vec3_scale(camera_centre_ray(p, place).direction, -1.0f),
+                        open_share(p, open), lit);
+}
+
+K_FN k_uint film_pixel(const struct trace_params *p, struct place place)
+{
+    return (p->first_row - p->tile_row + place.row) * p->width + place.column;
+}
+
+K_FN void add_to_sum(K_GLOBAL struct k_float4 *sum, struct vec3 color)
+{
+    *sum = vec3_with(vec3_add(vec3_of(*sum), color), sum->w + 1.0f);
+}
+
+/* The parameters of trace_shade. */
+#define SHADE_BUFFERS                                                                               \
+    K_GLOBAL const k_uint *K_RESTRICT ids, K_GLOBAL const k_uint *K_RESTRICT colors,                \
+        K_GLOBAL const float *K_RESTRICT linear, K_GLOBAL const struct hit *K_RESTRICT hits,        \
+        K_GLOBAL const struct tally *K_RESTRICT tallies, K_GLOBAL struct k_float4 *K_RESTRICT sums, \
+        K_GLOBAL k_uint *K_RESTRICT counts
 
 /* Where nothing is hit the id is -1, the depth infinite, and the rest 0. */
 K_FN void trace_channel(const struct trace_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
@@ -77,7 +82,7 @@ K_FN void trace_channel(const struct trace_params *p, k_uint item, K_GLOBAL cons
     if (p->channel == CHANNEL_ID) {
         values[pixel] = missed ? NO_SPHERE : ids[tally.sphere];
     } else if (p->channel == CHANNEL_AO) {
-        values[pixel] = k_float_bits(open_share(p, tally));
+        values[pixel] = k_float_bits(open_share(p, tally.open));
     } else if (p->channel == CHANNEL_NORMAL) {
         const struct vec3 normal = missed ? vec3_all(0.0f) : vec3_of(hits[item].normal);
         values[3 * pixel] = k_float_bits(normal.x);

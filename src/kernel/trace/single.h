@@ -5,9 +5,7 @@
 
 #include "kernel/trace/world.h"
 
-#ifndef BATCH_SIZE
 #define BATCH_SIZE 4
-#endif
 
 /* Memory requests are what limits a GPU in sparse data, so none is made past the list's end. */
 K_FN void batch_load(K_GLOBAL const struct k_float4 *spheres, K_GLOBAL const k_uint *places, k_uint count,

@@ -1,9 +1,10 @@
-/* The first two stages, for CPUs. An item is a patch, whose rays go through the grid as a stream. */
+/* The three stages, for CPUs. An item is a patch, whose rays go through the grid as a stream. */
 #ifndef KERNEL_TRACE_STAGES_CPU_H
 #define KERNEL_TRACE_STAGES_CPU_H
 
 #include "kernel/trace/primary.h"
 #include "kernel/trace/secondary.h"
+#include "kernel/trace/shade.h"
 #include "kernel/trace/stream.h"
 
 /* A patch's hits field by field, so that the compiler can work on a vector of them. */
@@ -58,6 +59,17 @@ K_FN void trace_primary(const struct trace_params *p, k_uint item, WORLD_BUFFERS
     }
 }
 
+/* Writes the slots of a patch that have a hit, and returns how many do. */
+K_FN k_uint list_hits(const struct tally *tallies, k_uint first, k_uint slots[PATCH_SLOTS])
+{
+    k_uint count = 0;
+    for (k_uint slot = first; slot < first + PATCH_SLOTS; slot++) {
+        slots[count] = slot;
+        count += tallies[slot].sphere != NO_SPHERE;
+    }
+    return count;
+}
+
 /* Traces rays `first` to `end` - 1 of each hit, and adds to its count in `open`. */
 K_FN void secondary_stream(const struct trace_params *p, const struct world *world, struct hit_columns *columns,
                            size_t hit_count, k_uint first, k_uint end, k_uint *open)
@@ -83,11 +95,7 @@ K_FN void trace_secondary(const struct trace_params *p, k_uint item, WORLD_BUFFE
                           struct tally *K_RESTRICT tallies)
 {
     k_uint slots[PATCH_SLOTS];
-    k_uint count = 0;
-    for (k_uint slot = item * PATCH_SLOTS; slot < (item + 1) * PATCH_SLOTS; slot++) {
-        slots[count] = slot;
-        count += tallies[slot].sphere != NO_SPHERE;
-    }
+    const k_uint count = list_hits(tallies, item * PATCH_SLOTS, slots);
     if (count == 0)
         return;
     struct hit_columns columns;
@@ -102,6 +110,41 @@ K_FN void trace_secondary(const struct trace_params *p, k_uint item, WORLD_BUFFE
         secondary_stream(p, &world, &columns, count, number, k_min_uint(number + together, p->rays), open);
     for (size_t i = 0; i < count; i++)
         tallies[slots[i]].open = open[i];
+}
+
+K_FN void shade_patch(const struct trace_params *p, struct place corner, k_uint first, const k_uint *ids,
+                      const k_uint *colors, const float *linear, const struct hit *hits, const struct tally *tallies,
+                      struct k_float4 *sums)
+{
+    k_uint slots[PATCH_SLOTS], open[PATCH_SLOTS];
+    const k_uint count = list_hits(tallies, first, slots);
+    float normals[4][PATCH_SLOTS], shades[4][PATCH_SLOTS];
+    for (size_t i = 0; i < count; i++) {
+        column_put(normals, i, hits[slots[i]].normal);
+        column_put(shades, i, vec3_with(albedo_of(colors[ids[tallies[slots[i]].sphere]], linear), 0.0f));
+        open[i] = tallies[slots[i]].open;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct vec3 color = hit_color(p, place_in_patch(corner, slots[i] - first), vec3_of(column_get(shades, i)),
+                                            vec3_of(column_get(normals, i)), open[i]);
+        column_put(shades, i, vec3_with(color, 0.0f));
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct place place = place_in_patch(corner, slots[i] - first);
+        if (place_in_batch(p, place))
+            add_to_sum(&sums[film_pixel(p, place)], vec3_of(column_get(shades, i)));
+    }
+}
+
+/* An item for each patch of one sample. */
+K_FN void trace_shade(const struct trace_params *p, k_uint item, SHADE_BUFFERS)
+{
+    const struct place corner = place_of_slot(p, item * PATCH_SLOTS);
+    for (k_uint i = 0; i < PATCH_SLOTS; i++)
+        if (place_in_batch(p, place_in_patch(corner, i)))
+            counts[film_pixel(p, place_in_patch(corner, i))] += p->samples;
+    for (k_uint first = item * PATCH_SLOTS; first < p->slots; first += p->slots_per_sample)
+        shade_patch(p, corner, first, ids, colors, linear, hits, tallies, sums);
 }
 
 #endif

@@ -1,9 +1,10 @@
-/* The first two stages, for devices whose items are single lanes. */
+/* The three stages, for devices whose items are single lanes. */
 #ifndef KERNEL_TRACE_STAGES_GPU_H
 #define KERNEL_TRACE_STAGES_GPU_H
 
 #include "kernel/trace/primary.h"
 #include "kernel/trace/secondary.h"
+#include "kernel/trace/shade.h"
 #include "kernel/trace/single.h"
 
 /* An item for each slot. */
@@ -40,9 +41,7 @@ K_FN void trace_secondary(const struct trace_params *p, k_uint item, WORLD_BUFFE
 #if K_WARP > 1
 
 /* Starting rays costs the same for one lane as for all, so it waits until this many are idle. */
-#ifndef REFILL_LANES
 #define REFILL_LANES 16
-#endif
 
 /* A warp shares out the rays of p->slots_per_warp slots. Rays differ greatly in length, so a lane that finishes takes
  * another (Aila and Laine, "Understanding the Efficiency of Ray Traversal on GPUs", 2009). For a grid with no tree. */
@@ -101,5 +100,20 @@ K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const st
 }
 
 #endif
+
+/* An item for each slot of one sample. */
+K_FN void trace_shade(const struct trace_params *p, k_uint item, SHADE_BUFFERS)
+{
+    const struct place place = place_of_slot(p, item);
+    if (!place_in_batch(p, place))
+        return;
+    counts[film_pixel(p, place)] += p->samples;
+    for (k_uint slot = item; slot < p->slots; slot += p->slots_per_sample) {
+        const struct tally tally = tallies[slot];
+        if (tally.sphere != NO_SPHERE)
+            add_to_sum(&sums[film_pixel(p, place)], hit_color(p, place, albedo_of(colors[ids[tally.sphere]], linear),
+                                                              vec3_of(hits[slot].normal), tally.open));
+    }
+}
 
 #endif

@@ -9,9 +9,7 @@
 #include "kernel/compat/wide.h"
 #include "kernel/trace/world.h"
 
-#ifndef STREAM_SIZE
 #define STREAM_SIZE 128
-#endif
 
 struct traveller {
     struct ray ray;
@@ -55,7 +53,7 @@ K_FN struct traveller stream_get(const struct stream *stream, size_t lane)
     return got.traveller;
 }
 
-/* A bit for each of K_WIDE spheres that the ray touches past `near`, and that may start before `far`. */
+/* A bit for each of K_LANES spheres that the ray touches past `near`, and that may start before `far`. */
 K_FN k_uint wide_touch(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places, bool endless)
 {
     k_wide x, y, z, radius;
@@ -139,7 +137,7 @@ K_FN void stream_search(struct stream *K_RESTRICT stream, size_t count, const st
         for (size_t i = 0; i < tested; i++) {
             const k_uint lane = testing[i];
             const bool open = !stream_settle(stream, lane, world, touched[i], question);
-            const bool more = (stream->lists[lane].next += K_WIDE) < stream->lists[lane].end;
+            const bool more = (stream->lists[lane].next += K_LANES) < stream->lists[lane].end;
             testing[testers] = stepping[steppers] = lane;
             testers += open & more;
             steppers += open & !more & stream_goes_on(stream, lane, question);
