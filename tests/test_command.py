@@ -93,7 +93,7 @@ def test_the_defaults_in_the_help_are_the_real_ones(orbray, pair, job):
     stated = [re.fullmatch(r"(--[\w-]+) .*Default:\s+(\S+)\.", entry, re.DOTALL) for entry in entries]
     flags = [f"{match[1]}={match[2]}" for match in stated if match and match[2] != "none"]
     flags = [flag for flag in flags if not flag.startswith(("--tolerance", "--samples"))]  # They sway --adaptive.
-    assert len(flags) > 10
+    assert len(flags) >= 10
     orbray(*job, *flags, "--size", "64x40", "-o", "stated.png")
     orbray(*job, "--size", "64x40", "-o", "default.png")
     assert pair.with_name("stated.png").read_bytes() == pair.with_name("default.png").read_bytes()

@@ -105,7 +105,7 @@ static void flat_shading_gives_the_colour_and_alpha_the_area(void **state)
     traced_free(&traced);
 }
 
-static struct spheres random_brick(uint64_t seed, bool with_outlier)
+static struct spheres random_brick(uint64_t seed, size_t outliers)
 {
     static struct sphere spheres[600];
     const double size[3] = {1 + 20 * test_random(&seed), 1 + 20 * test_random(&seed), 20 * test_random(&seed) - 4};
@@ -115,7 +115,8 @@ static struct spheres random_brick(uint64_t seed, bool with_outlier)
         spheres[i].z = (float)(fmax(size[2], 0) * test_random(&seed));
         spheres[i].radius = 1;
     }
-    spheres[0].x += with_outlier ? 1e6f : 0;
+    for (size_t i = 0; i < outliers; i++)
+        spheres[i].x += (float)(1e6 * (1 + test_random(&seed)));
     return (struct spheres){spheres, COUNT_OF(spheres)};
 }
 
@@ -123,6 +124,7 @@ static void framing_fills_the_picture_and_cuts_nothing(void **state)
 {
     struct device *device = test_device(state);
     for (uint32_t seed = 0; seed < 12; seed++) {
+        const size_t outliers = (size_t[]){1, 0, 100, 0}[seed % 4];
         const struct tracer_options options = {
             .width = seed % 2 ? 120 : 60,
             .height = 90,
@@ -130,11 +132,11 @@ static void framing_fills_the_picture_and_cuts_nothing(void **state)
             .shading = SHADING_FLAT,
             .ao_rays = 1,
             .camera = {.orthographic = seed % 3 == 0, .fov = seed % 3 == 1 ? 70 : 0}};
-        struct traced traced = traced_render(device, random_brick(seed, seed % 4 == 0), &options, 0);
+        struct traced traced = traced_render(device, random_brick(seed, outliers), &options, 0);
         double left = 1, right = 0, top = 1, bottom = 0;
         for (uint32_t row = 0; row < options.height; row++) {
             for (uint32_t column = 0; column < options.width; column++) {
-                if (traced.id[row * options.width + column] <= 0)
+                if (traced.id[row * options.width + column] < 0)
                     continue;
                 left = fmin(left, (column + 0.5) / options.width);
                 right = fmax(right, (column + 0.5) / options.width);
@@ -152,13 +154,13 @@ static void bits_depend_on_the_seed_but_not_on_tiles_or_threads(void **state)
 {
     struct device *device = test_device(state);
     struct tracer_options options = {.width = SIDE, .height = SIDE, .samples = 5};
-    struct traced whole = traced_render(device, random_brick(3, false), &options, 0);
+    struct traced whole = traced_render(device, random_brick(3, 0), &options, 0);
     struct device *other;
     assert_ok(device_open(device->traits.id, 3, &other));
-    struct traced tiled = traced_render(other, random_brick(3, false), &options, FILM_ROW_STEP);
+    struct traced tiled = traced_render(other, random_brick(3, 0), &options, FILM_ROW_STEP);
     device_close(other);
     options.seed = 1;
-    struct traced reseeded = traced_render(device, random_brick(3, false), &options, 0);
+    struct traced reseeded = traced_render(device, random_brick(3, 0), &options, 0);
     assert_memory_equal(whole.pixels, tiled.pixels, 4 * PIXELS);
     assert_memory_equal(whole.ao, tiled.ao, 4 * PIXELS);
     assert_memory_not_equal(whole.pixels, reseeded.pixels, 4 * PIXELS);
@@ -173,9 +175,9 @@ static void devices_agree_within_a_twentieth_of_a_level_on_average(void **state)
     const struct tracer_options options = {.width = SIDE, .height = SIDE};
     struct device *baseline;
     assert_ok(device_open("cpu:baseline", 1, &baseline));
-    struct traced expected = traced_render(baseline, random_brick(7, false), &options, 0);
+    struct traced expected = traced_render(baseline, random_brick(7, 0), &options, 0);
     device_close(baseline);
-    struct traced actual = traced_render(device, random_brick(7, false), &options, 0);
+    struct traced actual = traced_render(device, random_brick(7, 0), &options, 0);
     double difference = 0;
     for (size_t i = 0; i < 4 * PIXELS; i++)
         difference += fabs((double)actual.pixels[i] - expected.pixels[i]);

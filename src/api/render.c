@@ -1,5 +1,6 @@
 /* A particle file to a picture. */
 #include "api/job.h"
+#include "api/observer.h"
 #include "api/reading.h"
 #include "base/clock.h"
 #include "scene/tracer.h"
@@ -72,6 +73,10 @@ static orbray_status trace(struct job *job, struct sphere_set *set, const struct
     TRY(scene_create(job->opener.device, set, &times, &scene));
     job->times.upload_ms = times.upload_ms;
     job->times.build_ms = times.build_ms;
+    if (scene->structure.survey.has_outliers && !options->camera.has_eye)
+        observer_notify(
+            &job->observer, ORBRAY_EVENT_WARNING,
+            "some particles lie far from the rest, and the picture is framed without them; --eye sets the view");
     struct tracer *tracer = NULL;
     orbray_status status = tracer_create(scene, options, &tracer);
     if (status == ORBRAY_OK) {

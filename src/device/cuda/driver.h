@@ -4,20 +4,40 @@
 #include <cuda.h>
 
 /* cuda.h maps some of these names to versioned ones, here and at every call. */
-#define CUDA_DRIVER_FUNCTIONS(F)                                                                          \
-    F(cuInit)                                                                                             \
-    F(cuDriverGetVersion)                                                                                 \
-    F(cuGetErrorString)                                                                                   \
-    F(cuDeviceGetCount)                                                                                   \
-    F(cuDeviceGet)                                                                                        \
-    F(cuDeviceGetName)                                                                                    \
-    F(cuDeviceGetAttribute)                                                                               \
-    F(cuDeviceTotalMem) F(cuDevicePrimaryCtxRetain) F(cuDevicePrimaryCtxRelease) F(cuCtxSetCurrent)       \
-        F(cuModuleLoadData) F(cuModuleUnload) F(cuModuleGetFunction) F(cuLaunchKernel) F(cuStreamCreate)  \
-            F(cuStreamDestroy) F(cuStreamSynchronize) F(cuEventCreate) F(cuEventDestroy) F(cuEventRecord) \
-                F(cuEventElapsedTime) F(cuMemGetInfo) F(cuMemAlloc) F(cuMemFree) F(cuMemsetD8Async)       \
-                    F(cuMemcpyHtoDAsync) F(cuMemcpyDtoHAsync) F(cuMemPoolCreate) F(cuMemPoolDestroy)      \
-                        F(cuMemPoolSetAttribute) F(cuMemAllocFromPoolAsync) F(cuMemFreeAsync)
+#define CUDA_DRIVER_FUNCTIONS(F) \
+    F(cuInit)                    \
+    F(cuDriverGetVersion)        \
+    F(cuGetErrorString)          \
+    F(cuDeviceGetCount)          \
+    F(cuDeviceGet)               \
+    F(cuDeviceGetName)           \
+    F(cuDeviceGetAttribute)      \
+    F(cuDeviceTotalMem)          \
+    F(cuDevicePrimaryCtxRetain)  \
+    F(cuDevicePrimaryCtxRelease) \
+    F(cuCtxSetCurrent)           \
+    F(cuModuleLoadData)          \
+    F(cuModuleUnload)            \
+    F(cuModuleGetFunction)       \
+    F(cuLaunchKernel)            \
+    F(cuStreamCreate)            \
+    F(cuStreamDestroy)           \
+    F(cuStreamSynchronize)       \
+    F(cuEventCreate)             \
+    F(cuEventDestroy)            \
+    F(cuEventRecord)             \
+    F(cuEventElapsedTime)        \
+    F(cuMemGetInfo)              \
+    F(cuMemAlloc)                \
+    F(cuMemFree)                 \
+    F(cuMemsetD8Async)           \
+    F(cuMemcpyHtoDAsync)         \
+    F(cuMemcpyDtoHAsync)         \
+    F(cuMemPoolCreate)           \
+    F(cuMemPoolDestroy)          \
+    F(cuMemPoolSetAttribute)     \
+    F(cuMemAllocFromPoolAsync)   \
+    F(cuMemFreeAsync)
 
 #define CUDA_DRIVER_MEMBER(name) __typeof__(name) *(name);
 

@@ -7,9 +7,6 @@
 /* A wide sphere's cells are shared among GRID_SHARES^2 items. */
 #define GRID_SHARES 8
 
-/* On a CPU, leaving out the cells that only a sphere's box touches costs more than it saves. */
-#define GRID_SPARES_CORNERS (!K_CPU)
-
 /* A sphere and its box in grid coordinates, with the margin added. */
 struct grid_footprint {
     struct vec3 centre, radii, low, high;
@@ -29,12 +26,25 @@ K_FN void grid_enter(const struct grid_lists *lists, k_uint cell, k_uint place)
         lists->references[slot] = place;
 }
 
+/* Whether a sphere reaches the cell that holds corner `i` of its box, by the gaps to the walls that face its centre. */
+K_FN bool grid_corner_touches(const struct grid_footprint *f, k_uint i, struct grid_block block,
+                              struct vec3 block_corner, struct vec3 cell_corner)
+{
+    const struct vec3 facing =
+        vec3_add(cell_corner, vec3_make(i & 1 ? 0.0f : 1.0f, i & 2 ? 0.0f : 1.0f, i & 4 ? 0.0f : 1.0f));
+    const struct vec3 walls =
+        vec3_along(vec3_sub(block_corner, f->centre), k_fast_inverse((float)(int)block.side), facing);
+    const struct vec3 outward =
+        vec3_mul(vec3_inverse(f->radii), vec3_make(i & 1 ? 1.0f : -1.0f, i & 2 ? 1.0f : -1.0f, i & 4 ? 1.0f : -1.0f));
+    const struct vec3 gap = vec3_max(vec3_mul(walls, outward), vec3_all(0.0f));
+    return vec3_dot(gap, gap) <= 1.0f;
+}
+
 /* A sphere narrower than any cell touches only the cells that hold the corners of its box, and finding those takes no
  * branch. */
 K_FN void grid_visit_corners(const struct grid_shape *shape, const struct grid_footprint *f,
                              K_GLOBAL const struct grid_block *blocks, const struct grid_lists *lists)
 {
-    const struct vec3 inverse = vec3_inverse(f->radii);
     k_uint cells[8];
     k_uint touched = 0;
     K_UNROLL
@@ -46,15 +56,8 @@ K_FN void grid_visit_corners(const struct grid_shape *shape, const struct grid_f
         cells[i] = grid_find_cell(block, vec3_sub(point, block_corner), &cell_corner);
         const bool fresh = (!(i & 1) || cells[i] != cells[i & 6]) & (!(i & 2) || cells[i] != cells[i & 5]) &
                            (!(i & 4) || cells[i] != cells[i & 3]);
-        /* The walls that face the centre. */
-        const struct vec3 facing =
-            vec3_add(cell_corner, vec3_make(i & 1 ? 0.0f : 1.0f, i & 2 ? 0.0f : 1.0f, i & 4 ? 0.0f : 1.0f));
-        const struct vec3 walls =
-            vec3_along(vec3_sub(block_corner, f->centre), k_fast_inverse((float)(int)block.side), facing);
-        const struct vec3 outward =
-            vec3_mul(inverse, vec3_make(i & 1 ? 1.0f : -1.0f, i & 2 ? 1.0f : -1.0f, i & 4 ? 1.0f : -1.0f));
-        const struct vec3 gap = vec3_max(vec3_mul(walls, outward), vec3_all(0.0f));
-        touched |= (k_uint)(fresh & (!GRID_SPARES_CORNERS || vec3_dot(gap, gap) <= 1.0f)) << i;
+        /* On a CPU, leaving out the cells that only the box touches costs more than it saves. */
+        touched |= (k_uint)(fresh & (K_CPU || grid_corner_touches(f, i, block, block_corner, cell_corner))) << i;
     }
 #if K_CPU
     for (; touched; touched &= touched - 1)

@@ -51,8 +51,8 @@ K_FN k_ulong tree_position_key(const struct tree_key_params *p, struct k_float4 
     const float scale = steps / k_max(vec3_greatest(vec3_sub(box.high, box.low)), 1e-30f);
     const struct vec3 at = vec3_min(vec3_scale(vec3_sub(vec3_of(sphere), box.low), scale), vec3_all(steps - 1.0f));
     k_uint group = in_bulk ? 0 : 8;
-    for (float limit = p->typical_radius * 16.0f; group % 8 < 7 && sphere.w > limit; limit *= 16.0f)
-        group++;
+    for (k_uint size = 1; size < 8; size++)
+        group += sphere.w > p->typical_radius * (float)(1u << 4 * size);
     return (k_ulong)group << 3 * TREE_KEY_BITS | hilbert_index((k_uint)at.x, (k_uint)at.y, (k_uint)at.z);
 }
 

@@ -103,7 +103,7 @@ K_FN bool stream_goes_on(const struct stream *stream, size_t lane, enum stream_q
 K_FN void stream_search(struct stream *K_RESTRICT stream, size_t count, const struct world *world,
                         enum stream_question question)
 {
-    k_uint stepping[STREAM_SIZE + 1], testing[STREAM_SIZE + 1];
+    k_uint stepping[STREAM_SIZE + 1] = {0}, testing[STREAM_SIZE + 1] = {0};
     size_t steppers = 0, testers = 0;
     for (k_uint lane = 0; lane < count; lane++) {
         stepping[steppers] = lane;

@@ -35,7 +35,8 @@ K_FN float tree_child_entry(K_GLOBAL const struct tree_node *node, k_uint child,
         k_fast_sqrt(k_max(a.half_chord_squared, 0.0f) + (node->radius[child] > 1e18f ? INFINITY : 0.0f));
     const float enter = k_max(a.t - half_chord, k_max(span.enter - slack, ray->near));
     const float leave = k_min(a.t + half_chord, k_min(span.leave + slack, ray->far));
-    return (node->radius[child] >= 0.0f) & (half_chord > 0.0f) & (enter <= leave) ? enter : INFINITY;
+    const bool enters = (node->radius[child] >= 0.0f) & (half_chord > 0.0f) & (enter <= leave);
+    return enters ? enter : INFINITY;
 }
 
 /* With `any`, returns true at the first sphere in the way. Otherwise updates `nearest` and the ray. */

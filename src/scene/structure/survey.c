@@ -7,6 +7,8 @@
 
 /* The core is the box that leaves out this share of the sample at each face. */
 #define CORE_TRIM 0.02
+/* If the box of the quartiles is this many times smaller still, it would be a speck, and is the core instead. */
+#define SPECK_RATIO 256
 /* Centres more than this many core sizes outside the core are far outliers. */
 #define OUTLIER_DISTANCE 4
 
@@ -84,13 +86,29 @@ static float value_at_rank(float *values, int count, int rank)
     return values[rank];
 }
 
+static double core_size(struct box core, const struct survey *survey)
+{
+    const struct vec3 half = vec3_sub(vec3_scale(core.high, 0.5f), vec3_scale(core.low, 0.5f));
+    return 2 * ((double)vec3_greatest(half) + survey->typical_radius);
+}
+
+/* Leaves out `trim` of the `count` values at each end of each axis. */
+static struct box trimmed_box(float *x, float *y, float *z, int count, int trim)
+{
+    float low[3], high[3];
+    float *const axes[3] = {x, y, z};
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = value_at_rank(axes[axis], count, trim);
+        high[axis] = value_at_rank(axes[axis] + trim, count - trim, count - 1 - 2 * trim);
+    }
+    return (struct box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
+
 /* Fills in the sampled radii, and returns the core. */
 static struct box study_sample(const struct k_float4 *samples, struct survey *survey)
 {
     const int count = (int)survey->sample_count;
-    float x[SURVEY_SAMPLES] = {0};
-    float y[SURVEY_SAMPLES] = {0};
-    float z[SURVEY_SAMPLES] = {0};
+    float x[SURVEY_SAMPLES] = {0}, y[SURVEY_SAMPLES] = {0}, z[SURVEY_SAMPLES] = {0};
     int points = 0;
     for (int i = 0; i < count; i++) {
         x[i] = samples[i].x;
@@ -100,16 +118,12 @@ static struct box study_sample(const struct k_float4 *samples, struct survey *su
         points += samples[i].w == 0;
     }
     survey->typical_radius = points < count ? value_at_rank(survey->sample_radii, count, (points + count - 1) / 2) : 0;
-    const int low = (int)(count * CORE_TRIM);
-    const int high = count - 1 - low;
-    return (struct box){{value_at_rank(x, count, low), value_at_rank(y, count, low), value_at_rank(z, count, low)},
-                        {value_at_rank(x, count, high), value_at_rank(y, count, high), value_at_rank(z, count, high)}};
-}
-
-static double core_size(struct box core, const struct survey *survey)
-{
-    const struct vec3 half = vec3_sub(vec3_scale(core.high, 0.5f), vec3_scale(core.low, 0.5f));
-    return 2 * ((double)vec3_greatest(half) + survey->typical_radius);
+    const struct box core = trimmed_box(x, y, z, count, (int)(count * CORE_TRIM));
+    const double speck = core_size(core, survey) / SPECK_RATIO;
+    if (value_at_rank(x, count, count - 1 - count / 4) - value_at_rank(x, count, count / 4) > speck)
+        return core;
+    const struct box quartiles = trimmed_box(x, y, z, count, count / 4);
+    return core_size(quartiles, survey) < speck ? quartiles : core;
 }
 
 /* Returns whether the spheres have to be rewritten. */
@@ -145,7 +159,8 @@ orbray_status survey_take(struct device *device, struct buffer *spheres, uint32_
     const struct vec3 slack = vec3_all((float)(OUTLIER_DISTANCE * core_size(core, out)));
     struct survey_params near_core = whole_space;
     near_core.region = (struct box){vec3_sub(core.low, slack), vec3_add(core.high, slack)};
-    if (!box_contains(near_core.region, out->all.low) || !box_contains(near_core.region, out->all.high))
+    out->has_outliers = !box_contains(near_core.region, out->all.low) || !box_contains(near_core.region, out->all.high);
+    if (out->has_outliers)
         TRY(measure(device, spheres, count, near_core, &result));
     out->bulk = bounds_of(&result);
     out->largest_radius = ordered_float(result.radius);

@@ -10,6 +10,7 @@ struct survey {
     uint32_t count;
     double origin[3], unit;
     struct box all, bulk; /* Of the centres: with the far outliers, and without. */
+    bool has_outliers;
     float typical_radius; /* The median of those that are not zero. */
     float largest_radius; /* In the bulk. */
     uint32_t sample_count;
