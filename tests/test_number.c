@@ -79,8 +79,9 @@ static void other_spellings_are_read(void **state)
 static void other_text_is_refused(void **state)
 {
     (void)state;
-    static const char *const cases[] = {"",    "-",    ".",   "-.",      "1.2.3", "1e",  "1e+",  "--1",
-                                        "1-2", "0x10", "1 2", "1,234.5", "*****", "12a", "nano", "\xb5"};
+    static const char *const cases[] = {"",     "-",    ".",       "-.",      "1.2.3",    "1e",      "1e+",
+                                        "--1",  "1-2",  "0x10",    "1 2",     "1,234.5",  "*****",   "12a",
+                                        "nano", "\xb5", "1.5e,03", "1.5e+0x", "1.x5e+03", "x.5e+03", "1-5e+03"};
     double found;
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         if (parse(cases[i], "", &found))

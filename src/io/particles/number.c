@@ -76,7 +76,7 @@ static uint64_t leading_digits(struct text text, int64_t *power)
     return value;
 }
 
-static double scale(uint64_t value, int64_t power)
+static inline double scale(uint64_t value, int64_t power)
 {
     int64_t size = MIN(llabs(power), POWER_LIMIT);
     if (value <= (uint64_t)1 << 53 && size <= NUMBER_EXACT_POWER)
@@ -88,7 +88,7 @@ static double scale(uint64_t value, int64_t power)
     return (double)(power < 0 ? (long double)value / factor : (long double)value * factor);
 }
 
-bool number_read_slowly(struct text text, double *out)
+__attribute__((noinline)) static bool read_any(struct text text, double *out)
 {
     const char *at = text.begin;
     const double sign = sign_of(*at == '-');
@@ -112,6 +112,24 @@ bool number_read_slowly(struct text text, double *out)
         value = leading_digits((struct text){begin, at}, &power);
     *out = sign * scale(value, power);
     return end == text.end;
+}
+
+/* printf's %e, as in -1.25e+03, has its parts at known distances from its ends, so that none waits for another. */
+bool number_read_slowly(struct text text, double *out)
+{
+    const bool negative = *text.begin == '-';
+    const char *first = text.begin + negative;
+    const int64_t decimals = text.end - first - (int64_t)strlen("1.e+03");
+    if (decimals < 0 || decimals >= HELD_DIGITS || to_lower(first[2 + decimals]) != 'e')
+        return read_any(text, out);
+    const char *exponent = text.end - strlen("+03");
+    const int64_t direction = ',' - exponent[0]; /* In ASCII the comma lies between plus and minus. */
+    uint64_t value = (uint64_t)(*first - '0');
+    if (value > 9 || first[1] != '.' || llabs(direction) != 1 || !is_digit(exponent[1]) || !is_digit(exponent[2]) ||
+        append_digits(first + 2, &value) != exponent - 1)
+        return read_any(text, out);
+    *out = sign_of(negative) * scale(value, direction * ((exponent[1] - '0') * 10 + exponent[2] - '0') - decimals);
+    return true;
 }
 
 bool number_from_text(struct text text, double *out)
