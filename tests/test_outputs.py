@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import subprocess
 
 import numpy as np
 import pytest
@@ -124,3 +125,17 @@ def test_replacing_a_file_keeps_its_link_and_permissions(orbray, tmp_path):
     assert (tmp_path / "link.png").is_symlink()
     assert target.stat().st_mode & 0o777 == 0o600
     assert Image.open(target).size == (160, 100)
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout", "/dev/fd/1"])
+def test_stats_share_a_log_with_other_writers(command, tmp_path, name):
+    with (tmp_path / "log").open("wb", buffering=0) as log:
+        log.write(b"[")
+        subprocess.run([command, "fractal", "--size=8x8", "--stats", name], cwd=tmp_path, stdout=log, check=True)
+        log.write(b"]")
+    assert json.loads((tmp_path / "log").read_text())[0]["total_ms"] > 0
+
+
+def test_a_dash_is_standard_input(orbray, tmp_path):
+    orbray("render", "-", *SMALL, input="0 0 0\n1 1 1\n")
+    assert (tmp_path / "particles.png").exists()

@@ -15,7 +15,7 @@
 /* "runs/glass.dump.gz" gives "glass.png". */
 static void name_picture(const char *input, char *name, size_t size)
 {
-    const char *base = basename(input), *end = base + strlen(base);
+    const char *base = strcmp(input, "-") == 0 ? "particles" : basename(input), *end = base + strlen(base);
     if (end - base > 3 && strcasecmp(end - 3, ".gz") == 0)
         end -= 3;
     /* What follows the dot of "dump.5000" or "dump.shear" tells one run from another. */

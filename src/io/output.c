@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,10 +22,29 @@ static orbray_status check_length(const struct output *output, int length)
     return length < PATH_MAX ? ORBRAY_OK : output_failure(output);
 }
 
-/* The standard streams may lead to a regular file, which their owner holds open and would lose by a rename. */
-static bool is_stream(const char *name)
+/* The descriptor that `name` stands for, or -1. It may lead to a regular file, whose owner would lose it by a rename,
+ * and would write over whatever was added through a second opening. */
+static int descriptor_of(const char *name)
 {
-    return strncmp(name, "/dev/std", strlen("/dev/std")) == 0 || strncmp(name, "/dev/fd/", strlen("/dev/fd/")) == 0;
+    static const char folder[] = "/dev/fd/";
+    if (strcmp(name, "-") == 0 || strcmp(name, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    if (strcmp(name, "/dev/stderr") == 0)
+        return STDERR_FILENO;
+    const bool numbered = strncmp(name, folder, strlen(folder)) == 0 && access(name, F_OK) == 0;
+    return numbered ? (int)strtol(name + strlen(folder), NULL, 10) : -1;
+}
+
+static FILE *open_directly(const char *path)
+{
+    const int descriptor = descriptor_of(path);
+    if (descriptor < 0)
+        return fopen(path, "wbe");
+    const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    FILE *file = copy < 0 ? NULL : fdopen(copy, "wb");
+    if (!file && copy >= 0)
+        close(copy);
+    return file;
 }
 
 static orbray_status resolve(struct output *output)
@@ -47,13 +67,15 @@ orbray_status output_locate(const char *name, struct output *out)
 {
     *out = (struct output){.name = name};
     struct stat existing;
-    if (stat(name, &existing) == 0) {
+    bool direct = descriptor_of(name) >= 0;
+    if (!direct && stat(name, &existing) == 0) {
         errno = EISDIR;
         if (S_ISDIR(existing.st_mode) || access(name, W_OK) != 0)
             return output_failure(out);
-        if (!S_ISREG(existing.st_mode) || is_stream(name))
-            return check_length(out, snprintf(out->path, sizeof out->path, "%s", name));
+        direct = !S_ISREG(existing.st_mode);
     }
+    if (direct)
+        return check_length(out, snprintf(out->path, sizeof out->path, "%s", name));
     TRY(resolve(out));
     /* Process ids repeat across the nodes that share a folder. */
     uint64_t unique;
@@ -82,7 +104,7 @@ orbray_status output_probe(struct output *output)
 
 orbray_status output_open(struct output *output)
 {
-    output->file = output->aside[0] ? fopen(output->aside, "wbxe") : fopen(output->path, "abe");
+    output->file = output->aside[0] ? fopen(output->aside, "wbxe") : open_directly(output->path);
     if (!output->file)
         return output_failure(output);
     output->aside_exists = output->aside[0];

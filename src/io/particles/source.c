@@ -41,7 +41,7 @@ static void map_file(struct source *source, int file, size_t size)
 orbray_status source_open(const char *path, const struct particle_options *options, struct source *out)
 {
     *out = (struct source){.path = path, .options = options};
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    const int file = open(strcmp(path, "-") == 0 ? "/dev/stdin" : path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return system_error(out);
     struct stat status;
@@ -108,8 +108,8 @@ static orbray_status make_room(struct source *source, size_t extra)
     const bool fits = capacity < MOST_READ || capacity - source->size < memory_available();
     char *buffer = fits ? realloc(source->buffer, capacity + SOURCE_PADDING) : NULL;
     if (!buffer)
-        return error_set(ORBRAY_ERROR_MEMORY, "%s: not enough memory to hold a frame of more than %.0f MB",
-                         source->path, (double)source->size * 1e-6);
+        return error_set(ORBRAY_ERROR_MEMORY, "%s: not enough memory to read it: %zu MB were refused", source->path,
+                         divide_up(capacity, 1000000));
     source->data = source->buffer = buffer;
     source->capacity = capacity;
     return ORBRAY_OK;
