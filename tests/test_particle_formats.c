@@ -40,6 +40,26 @@ static void xyz_is_read_as_users_save_it(void **state)
         assert_two_atoms(files[i]);
 }
 
+static void point_lists_need_no_count(void **state)
+{
+    (void)state;
+    static const char *const atoms[] = {
+        "C 1 2 3\nCl -4.5 0.25 60",
+        "My molecule\r\n\r\nC;1;2;3;0\r\n\r\nCl;-4,5;0,25;60;0\r\n",
+        "id,Z,Y,X,element\n1,3,2,1,C\n2,60,0.25,-4.5,Cl\n",
+        "# x y z type\n1 2 3 C\n-4.5 0.25 60 Cl\n",
+    };
+    static const char *const points[] = {"1 2 3\n-4.5 0.25 60\n", "1.0,2,3,255,0,0\n-4.5,0.25,60,0,0,255\n",
+                                         "Three random words\n1\t2\t3\n-4.5\t0.25\t60\n"};
+    for (size_t i = 0; i < COUNT_OF(atoms); i++)
+        assert_two_atoms(atoms[i]);
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        particle_file_write(points[i]);
+        assert_centre(particle_file_read(DEFAULTS), 1, -4.5, 0.25, 60);
+        assert_int_equal(particle_file_describe()->particles, 2);
+    }
+}
+
 static void dumps_are_read_as_users_save_them(void **state)
 {
     (void)state;
@@ -192,7 +212,8 @@ static void check_corpus_row(const char *folder, char *row)
     snprintf(path, sizeof path, "%s/particles/%s", folder, name);
     struct particle_info info;
     const orbray_status status = particles_describe(path, &DEFAULTS, &info);
-    if (!strstr(name, "xyz") && !strstr(name, "dump") && !strstr(name, "lammpstrj") && !strstr(name, "pdb")) {
+    if (!strstr(name, "xyz") && !strstr(name, "dump") && !strstr(name, "lammpstrj") && !strstr(name, "pdb") &&
+        !strstr(name, ".csv")) {
         assert_int_equal(status, ORBRAY_ERROR_INPUT);
         assert_non_null(strstr(orbray_last_error(), "the formats that are read"));
         return;
@@ -234,6 +255,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(xyz_is_read_as_users_save_it),
+        cmocka_unit_test(point_lists_need_no_count),
         cmocka_unit_test(dumps_are_read_as_users_save_them),
         cmocka_unit_test(triclinic_boxes_place_scaled_coordinates),
         cmocka_unit_test(a_flat_dump_has_diameters_and_wide_rows),

@@ -132,6 +132,13 @@ static void faults_name_their_line_and_cause(void **state)
         {"2\n\nC,1,2,3,0\nC,1,,3,0\n", ":4: ", "no value for y"},
         {"2\n\nC 1 2 3\n\nC 1 2x 3\n", ":5: ", "y is '2x'"},
         {"1\n\nC 1\u00a02 3 4\n", ":3: ", "no-break space"},
+        {"1\u00a0\n\nC\u00a01 2 3\n", ": ", "line 1 holds a no-break space"},
+        {DUMP_HEADER(1, "x\u00a0y z") "1 2 3\n", ":9: ", "line 9 holds a no-break space"},
+        {PDB_ATOM "ATOM\u00a0     2  N   ALA A   1       1.000   2.000   3.000\n", ":2: ", "no-break space"},
+        {"1 0.5 2 3\n", ":1: ", "which of the 4 columns are x, y and z"},
+        {"a b c d\n0.1 0.5 2 3\n0.1 0.5 2 3\n", ":2: ", "which of the 4 columns"},
+        {"x y z\n1 0.5 2 3\n1 0.5 2 3\n", ":1: ", "3 columns are named, but the first row has 4"},
+        {"1 2 3\n4 5\n6 7 8\n", ":2: ", "no value for z"},
         {"1\n\nC 1 2 -inf\n", ":3: ", "z is not finite"},
         {"1\n\nC 1e39 2 3\n", ":3: ", "x is too large"},
         {"1\nProperties=species:S:1\nC\n", ":2: ", "no positions"},
@@ -158,6 +165,21 @@ static void the_format_can_be_named(void **state)
     struct sphere_set set;
     assert_int_equal(particles_read(particle_file_path(), &(struct particle_options){.format = "gro"}, &set),
                      ORBRAY_ERROR_ARGUMENT);
+    assert_non_null(strstr(orbray_last_error(), "--format"));
+}
+
+static void a_short_last_number_gives_a_warning(void **state)
+{
+    (void)state;
+    for (size_t cut = 0; cut < sizeof "16.250"; cut++) {
+        particle_file_write(DUMP_HEADER(2, "x y z") "1.000 2.000 -3.125\n4.000 5.000 16.250\n");
+        particle_file_shorten(cut);
+        assert_int_equal(particle_file_read(DEFAULTS)->count, 2);
+        assert_int_equal(strstr(particle_file_warning(), ":11: the file may be truncated") != NULL, cut > 2);
+    }
+    particle_file_write("2\n\nC 1 2 3.5e+01\nC 1 2 4.5e+0");
+    particle_file_read(DEFAULTS);
+    assert_non_null(strstr(particle_file_warning(), "may be truncated"));
 }
 
 static void a_half_written_frame_is_left_out(void **state)
@@ -220,7 +242,8 @@ static void mutated_files_are_safe(void **state)
     (void)state;
     static const char *const files[] = {
         "2\nProperties=species:S:1:pos:R:3:radius:R:1\nC 1 2 3 1\nO 4.5 5e1 6 2\n1\n\nH,1,2,3\n",
-        DUMP_HEADER(2, "type xs ys zs") "1 .1 .2 .3\n2 .4 .5 .6\n", "MODEL\n" PDB_ATOM PDB_ATOM "END\n"};
+        DUMP_HEADER(2, "type xs ys zs") "1 .1 .2 .3\n2 .4 .5 .6\n", "MODEL\n" PDB_ATOM PDB_ATOM "END\n",
+        "# x y z type\n1.125 2 3 A\n4 5 6.5 B"};
     static const char bytes[] = "\n\n\r  ,;\"#:.-09eE\xff";
     uint64_t seed = 3;
     for (size_t trial = 0; trial < 3000; trial++) {
@@ -252,6 +275,7 @@ int main(void)
         cmocka_unit_test(far_data_keeps_its_detail),
         cmocka_unit_test(faults_name_their_line_and_cause),
         cmocka_unit_test(the_format_can_be_named),
+        cmocka_unit_test(a_short_last_number_gives_a_warning),
         cmocka_unit_test(a_half_written_frame_is_left_out),
         cmocka_unit_test(damaged_gzip_spoils_only_its_frame),
         cmocka_unit_test(reading_can_be_cancelled),

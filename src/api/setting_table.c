@@ -61,7 +61,7 @@ const struct setting setting_table[] = {
     SETTING("threads", "N", threads, PICTURES | FILES, WHOLE(1, 4096), AUTO("every core"), "CPU threads."),
     SETTING("seed", "N", seed, PICTURES, WHOLE(0, 4294967295), PRESET("0"), "Chooses the pattern of the samples."),
 
-    SETTING("format", "NAME", format, FILES, TEXT("auto, xyz, lammps-dump, pdb, npy"), PRESET("auto"),
+    SETTING("format", "NAME", format, FILES, TEXT("auto, xyz, lammps-dump, pdb, npy, points"), PRESET("auto"),
             "The input's format; auto tells it by content."),
     SETTING("frame", "N", frame, FILES, WHOLE(0, 1e15), PRESET("0"), "The frame of a trajectory, counted from 0."),
     SETTING("radius", "R", radius, RENDER, NUMBER(1e-30, 1e30),

@@ -74,8 +74,8 @@ static int run_devices(const struct arguments *arguments)
 }
 
 static const struct command commands[] = {
-    {"render", "INPUT", "Draw a particle file: XYZ, LAMMPS dump, PDB or .npy, plain or gzipped.", ORBRAY_FOR_RENDER,
-     false, run_render},
+    {"render", "INPUT", "Draw a particle file: XYZ, LAMMPS dump, PDB, .npy or a point list, plain or gzipped.",
+     ORBRAY_FOR_RENDER, false, run_render},
     {"fractal", NULL, "Draw the Mandelbrot set or a Julia set.", ORBRAY_FOR_FRACTAL, false, run_fractal},
     {"info", "INPUT", "Describe a particle file.", ORBRAY_FOR_INFO, true, run_info},
     {"devices", NULL, "List the devices, and say why any is unusable.", 0, true, run_devices},

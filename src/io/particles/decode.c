@@ -16,8 +16,6 @@
 #define MAX_ORIGIN 1e30
 #define FIRST_LABEL_CAPACITY 4096
 #define LABEL_GROWTH 8
-/* Text pasted from a web page has these, and they cannot be seen. */
-#define NO_BREAK_SPACE "\xc2\xa0"
 
 struct job {
     const struct reader *reader;
@@ -213,7 +211,7 @@ static orbray_status report_failure(const struct job *job)
     if (chunk.line == 0)
         error_format("row %" PRIu64 ": %s", chunk.row, orbray_last_error());
     else if (text_after((struct text){faulty, chunk.bytes.begin}, NO_BREAK_SPACE).begin)
-        error_format("%s; the line holds a no-break space, which should be a plain one", orbray_last_error());
+        reader_blame_no_break_space(chunk.line);
     return reader_place(job->reader, chunk.line, ORBRAY_ERROR_INPUT);
 }
 

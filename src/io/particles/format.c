@@ -2,10 +2,11 @@
 
 #include "base/util.h"
 
-#define READ_FORMATS "xyz, lammps-dump, pdb and npy, plain or gzipped"
+#define READ_FORMATS "xyz, lammps-dump, pdb, npy and points, plain or gzipped"
 
 /* In the order of asking: the surest signs first. */
-static const struct format *const formats[] = {&format_npy, &format_lammps_dump, &format_xyz, &format_pdb};
+static const struct format *const formats[] = {&format_npy, &format_lammps_dump, &format_xyz, &format_pdb,
+                                               &format_points};
 
 /* Files that users may well try, and that deserve to be refused by name. */
 static const char *foreign_kind(struct text head)
@@ -25,7 +26,6 @@ static const char *foreign_kind(struct text head)
         {0, 4, "\0\0\x07\xcb", "an XTC trajectory"},
         {0, 8, "\xdf\x65\xdf\x65\xdf\x65\xdf\x65", "a GSD file"},
         {8, 4, "DUMP", "a binary LAMMPS dump"},
-
     };
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (text_length(head) >= signatures[i].offset + signatures[i].size &&
@@ -60,7 +60,7 @@ orbray_status format_choose(const struct reader *reader, const struct format **o
             return ORBRAY_OK;
     }
     if (named)
-        return error_set(ORBRAY_ERROR_ARGUMENT, "unknown format '%s'; the formats are " READ_FORMATS, name);
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--format cannot be '%s': the formats are " READ_FORMATS, name);
     if (!foreign && reader->source.cut)
         return reader_place(reader, 0, error_set(ORBRAY_ERROR_INPUT, "the gzip data is truncated"));
     return reader_place(reader, 0,

@@ -13,7 +13,7 @@ struct format {
     orbray_status (*next_frame)(struct reader *reader, struct frame *out);
 };
 
-extern const struct format format_lammps_dump, format_npy, format_pdb, format_xyz;
+extern const struct format format_lammps_dump, format_npy, format_pdb, format_points, format_xyz;
 
 /* The format that the options name, or else the one that the file's head shows. */
 orbray_status format_choose(const struct reader *reader, const struct format **out);

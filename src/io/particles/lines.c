@@ -179,16 +179,21 @@ static struct text last_line(struct text text, char newline)
 }
 
 /* `body` ends the file. */
-static bool ends_in_cut_row(cut_row_test *is_cut, const struct frame *frame, struct text body)
+static orbray_status check_last_row(struct reader *reader, cut_row_test *find_cut, const struct frame *frame,
+                                    struct text body)
 {
     const struct text row = last_line(body, frame->text.newline);
     if (text_length(row) == 0)
-        return false;
+        return ORBRAY_OK;
     body.end = MAX(row.begin - 1, body.begin);
-    return is_cut(frame, row, last_line(body, frame->text.newline));
+    const enum row_end end = find_cut(frame, row, last_line(body, frame->text.newline));
+    if (end == ROW_SUSPECT)
+        reader_warn(reader, "%s:%" PRIu64 ": the file may be truncated: its last number is short and has no line end",
+                    reader->source.path, reader->line);
+    return end == ROW_CUT ? reader_truncated(reader, "it ends within a row") : ORBRAY_OK;
 }
 
-static orbray_status check_count(struct reader *reader, cut_row_test *is_cut, uint64_t stated, struct text body,
+static orbray_status check_count(struct reader *reader, cut_row_test *find_cut, uint64_t stated, struct text body,
                                  struct frame *frame)
 {
     const struct source *source = &reader->source;
@@ -205,12 +210,10 @@ static orbray_status check_count(struct reader *reader, cut_row_test *is_cut, ui
                             frame->count, stated);
     if (reader_at_end(reader) && source->cut)
         return reader_truncated(reader, "it breaks off here");
-    if (reader_at_end(reader) && ends_in_cut_row(is_cut, frame, body))
-        return reader_truncated(reader, "it ends within a row");
-    return ORBRAY_OK;
+    return reader_at_end(reader) ? check_last_row(reader, find_cut, frame, body) : ORBRAY_OK;
 }
 
-orbray_status lines_find_rows(struct reader *reader, cut_row_test *is_cut, uint64_t stated, struct frame *frame)
+orbray_status lines_find_rows(struct reader *reader, cut_row_test *find_cut, uint64_t stated, struct frame *frame)
 {
     frame->text.newline = reader->newline;
     struct search search = {.reader = reader, .classify = frame->text.classify};
@@ -222,7 +225,7 @@ orbray_status lines_find_rows(struct reader *reader, cut_row_test *is_cut, uint6
     const struct text body = {reader->source.data, reader->source.data + search.total.end};
     source_consume(&reader->source, search.total.end);
     reader->line += search.total.lines;
-    return check_count(reader, is_cut, stated, body, frame);
+    return check_count(reader, find_cut, stated, body, frame);
 }
 
 orbray_status lines_peek(struct reader *reader, line_classifier *classify, struct text *out)

@@ -7,12 +7,14 @@
 
 #define COUNT_UNKNOWN UINT64_MAX
 
+enum row_end { ROW_WHOLE, ROW_SUSPECT, ROW_CUT };
+
 /* Whether a line that ends the file without a line end is what remains of a row, to judge by the line before it. */
-typedef bool cut_row_test(const struct frame *frame, struct text row, struct text before);
+typedef enum row_end cut_row_test(const struct frame *frame, struct text row, struct text before);
 
 /* Consumes lines up to the file's end or the next that the frame classifies as LINE_STOP, and gives the frame its count
  * and chunks. Unless `stated` is COUNT_UNKNOWN, there must be that many rows; notes after them are passed over. */
-orbray_status lines_find_rows(struct reader *reader, cut_row_test *is_cut, uint64_t stated, struct frame *frame);
+orbray_status lines_find_rows(struct reader *reader, cut_row_test *find_cut, uint64_t stated, struct frame *frame);
 
 /* Consumes ignored lines, and peeks at the next. */
 orbray_status lines_peek(struct reader *reader, line_classifier *classify, struct text *out);

@@ -46,11 +46,8 @@ static orbray_status missing_frame(const struct trajectory *trajectory, uint64_t
     return reader_place(reader, 0, ORBRAY_ERROR_INPUT);
 }
 
-/* Call trajectory_close() whether or not this succeeds. */
-static orbray_status trajectory_open(const char *path, const struct particle_options *options, struct trajectory *out)
+static orbray_status find_frame(const struct particle_options *options, struct trajectory *out)
 {
-    *out = (struct trajectory){0};
-    TRY(reader_open(path, options, &out->reader));
     TRY(format_choose(&out->reader, &out->format));
     while (out->reader.frames <= options->frame) {
         bool found;
@@ -61,6 +58,17 @@ static orbray_status trajectory_open(const char *path, const struct particle_opt
     if (out->frame.count == 0)
         return reader_error(&out->reader, "frame %" PRIu64 " holds no particles", options->frame);
     return ORBRAY_OK;
+}
+
+/* Call trajectory_close() whether or not this succeeds. */
+static orbray_status trajectory_open(const char *path, const struct particle_options *options, struct trajectory *out)
+{
+    *out = (struct trajectory){0};
+    TRY(reader_open(path, options, &out->reader));
+    const orbray_status status = find_frame(options, out);
+    if (status == ORBRAY_ERROR_INPUT && out->reader.frames == 0 && out->reader.no_break_line)
+        reader_blame_no_break_space(out->reader.no_break_line);
+    return status;
 }
 
 static void trajectory_close(struct trajectory *trajectory)

@@ -104,7 +104,7 @@ static orbray_status read_rows(const struct frame *frame, struct chunk *chunk, s
     return ORBRAY_OK;
 }
 
-static bool is_cut(const struct frame *frame, struct text row, struct text before)
+static enum row_end find_cut(const struct frame *frame, struct text row, struct text before)
 {
     (void)frame;
     static const char *const records[] = {"ATOM  ", "HETATM", "ANISOU"};
@@ -112,8 +112,8 @@ static bool is_cut(const struct frame *frame, struct text row, struct text befor
     const struct excerpt name = text_excerpt((struct text){row.begin, row.begin + MIN(text_length(row), 4)});
     for (size_t i = 0; i < COUNT_OF(records); i++)
         if (text_starts(text_of(records[i]), name.string))
-            return text_length(row) < MAX(fields[Z].last, usual);
-    return false;
+            return text_length(row) < MAX(fields[Z].last, usual) ? ROW_CUT : ROW_WHOLE;
+    return ROW_WHOLE;
 }
 
 static orbray_status next_frame(struct reader *reader, struct frame *out)
@@ -130,7 +130,7 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     out->read_rows = read_rows;
     out->text.classify = classify;
     const bool has_header = reader->line > 0;
-    TRY(lines_find_rows(reader, is_cut, COUNT_UNKNOWN, out));
+    TRY(lines_find_rows(reader, find_cut, COUNT_UNKNOWN, out));
     if (reader_at_end(reader) && out->count < reader->last_count)
         return reader_truncated(reader, "its last model ends after %" PRIu64 " of %" PRIu64 " atoms", out->count,
                                 reader->last_count);

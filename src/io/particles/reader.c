@@ -9,6 +9,16 @@
 #define HEAD_SIZE ((size_t)64 << 10)
 #define MAX_HEADER_LINE_MB 16
 
+static uint64_t find_no_break_line(struct text head, char newline)
+{
+    if (memchr(head.begin, '\0', text_length(head))) /* Not text. */
+        return 0;
+    for (uint64_t line = 1; text_length(head) > 0; line++)
+        if (text_after(text_take_line(&head, newline), NO_BREAK_SPACE).begin)
+            return line;
+    return 0;
+}
+
 orbray_status reader_open(const char *path, const struct particle_options *options, struct reader *out)
 {
     *out = (struct reader){0};
@@ -23,6 +33,7 @@ orbray_status reader_open(const char *path, const struct particle_options *optio
     /* An editor may have added a line feed to the end of a file of carriage returns. */
     const size_t length = text_length(head) - 1;
     out->newline = !memchr(head.begin, '\n', length) && memchr(head.begin, '\r', length) ? '\r' : '\n';
+    out->no_break_line = find_no_break_line(head, out->newline);
     return pool_create(options->threads, &out->pool);
 }
 
@@ -90,6 +101,11 @@ void reader_mark_truncated(struct reader *reader)
     reader->truncated = true;
     error_format("the %s is truncated: %s", reader->source.cut ? "gzip data" : "file", orbray_last_error());
     reader_place(reader, reader->line, ORBRAY_ERROR_INPUT);
+}
+
+void reader_blame_no_break_space(uint64_t line)
+{
+    error_format("%s; line %" PRIu64 " holds a no-break space, which should be a plain one", orbray_last_error(), line);
 }
 
 void reader_warn(const struct reader *reader, const char *format, ...)

@@ -6,14 +6,18 @@
 #include "io/particles/source.h"
 #include "io/particles/text.h"
 
+/* Text pasted from a web page has these, and they cannot be seen. */
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 struct reader {
     struct source source;
     struct pool *pool;
     char newline;
-    uint64_t line;       /* The lines consumed. */
-    uint64_t frames;     /* The whole frames found. */
-    uint64_t last_count; /* The particles in the last of them. */
-    bool truncated;      /* The last error was that the file ends within a frame. */
+    uint64_t line;          /* The lines consumed. */
+    uint64_t frames;        /* The whole frames found. */
+    uint64_t last_count;    /* The particles in the last of them. */
+    uint64_t no_break_line; /* The first line of the file's head that holds a no-break space, or 0. */
+    bool truncated;         /* The last error was that the file ends within a frame. */
 };
 
 /* Leaves the file's head in the window. Call reader_close() whether or not this succeeds. */
@@ -39,5 +43,7 @@ orbray_status reader_place(const struct reader *reader, uint64_t line, orbray_st
 /* The file ends too early; the arguments say where. */
 #define reader_truncated(reader, ...) (error_format(__VA_ARGS__), reader_mark_truncated(reader), ORBRAY_ERROR_INPUT)
 void reader_mark_truncated(struct reader *reader);
+/* Adds to the last error's message. */
+void reader_blame_no_break_space(uint64_t line);
 
 __attribute__((format(printf, 2, 3))) void reader_warn(const struct reader *reader, const char *format, ...);

@@ -3,6 +3,11 @@
 #include "base/util.h"
 #include "io/particles/number.h"
 
+#include <stdio.h>
+
+/* Numbers with fewer may have been typed, each to a length of its own. */
+#define PRINTED_DECIMALS 3
+
 static inline const char *skip_blanks(const char *at)
 {
     while (*at == ' ' || *at == '\t')
@@ -72,6 +77,29 @@ struct table_shape table_shape(struct text line)
     return shape;
 }
 
+bool table_is_point(const struct table_shape *shape)
+{
+    const size_t first = shape->field_count > 3;
+    double number;
+    for (size_t i = first; i < first + 3; i++)
+        if (shape->field_count < 3 || !number_from_text(shape->leading[i], &number))
+            return false;
+    return true;
+}
+
+orbray_status table_add_point_columns(struct frame *frame, bool has_species, size_t count)
+{
+    TRY(frame_add_columns(frame, text_of(has_species ? "element x y z" : "x y z")));
+    for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++)
+        frame_assign(frame, &frame->columns[has_species + axis], axis);
+    while (frame->column_count < count) {
+        char name[32];
+        snprintf(name, sizeof name, "column%zu", frame->column_count + 1);
+        TRY(frame_add_column(frame, text_of(name), COLUMN_NUMBER));
+    }
+    return ORBRAY_OK;
+}
+
 orbray_status table_stated_count(const struct reader *reader, struct text word, uint64_t *out)
 {
     if (!text_to_count(word, out))
@@ -82,12 +110,33 @@ orbray_status table_stated_count(const struct reader *reader, struct text word, 
     return ORBRAY_OK;
 }
 
-static bool is_cut(const struct frame *frame, struct text row, struct text before)
+/* What follows the point in the line's last field. */
+static struct text last_decimals(struct text line)
+{
+    line = text_trim(line);
+    const char *at = line.end;
+    while (at > line.begin && at[-1] != '.' && !is_space(at[-1]) && at[-1] != ',' && at[-1] != ';')
+        at--;
+    return (struct text){at > line.begin && at[-1] == '.' ? at : line.end, line.end};
+}
+
+/* One digit may be a zero that printf's %g left out, but not in an exponent. */
+static bool ends_short(struct text row, struct text before)
+{
+    const struct text usual = last_decimals(before);
+    const size_t spare = text_after(usual, "e").begin ? 0 : 1;
+    return text_length(usual) >= PRINTED_DECIMALS && text_length(last_decimals(row)) + spare < text_length(usual);
+}
+
+static enum row_end find_cut(const struct frame *frame, struct text row, struct text before)
 {
     if (frame->text.classify(row) != LINE_ROW)
-        return false;
+        return ROW_WHOLE;
     const size_t count = table_shape(row).field_count;
-    return count < frame->used_columns || (count < frame->column_count && count < table_shape(before).field_count);
+    if (count < frame->used_columns || (count < frame->column_count && count < table_shape(before).field_count))
+        return ROW_CUT;
+    const bool ends_in_use = count == frame->used_columns && !is_space(row.end[-1]);
+    return ends_in_use && ends_short(row, before) ? ROW_SUSPECT : ROW_WHOLE;
 }
 
 static void learn_from_row(struct text line, struct frame *frame)
@@ -187,5 +236,5 @@ orbray_status table_find_rows(struct reader *reader, line_classifier *classify, 
         learn_from_row(first, frame);
     frame->text.classify = classify;
     frame->read_rows = read_rows;
-    return lines_find_rows(reader, is_cut, count, frame);
+    return lines_find_rows(reader, find_cut, count, frame);
 }

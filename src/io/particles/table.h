@@ -25,6 +25,11 @@ static inline struct text table_content(struct text line)
     return line;
 }
 
+/* Three numbers, alone or after a species. */
+bool table_is_point(const struct table_shape *shape);
+/* Gives a frame without columns x, y and z, perhaps after an element, and numbered ones up to `count`. */
+orbray_status table_add_point_columns(struct frame *frame, bool has_species, size_t count);
+
 /* Reads the number of particles from a header's word. */
 orbray_status table_stated_count(const struct reader *reader, struct text word, uint64_t *out);
 

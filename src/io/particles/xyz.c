@@ -34,17 +34,6 @@ static enum line_kind ignore_all_but_counts(struct text line)
     return classify(line) == LINE_STOP ? LINE_STOP : LINE_IGNORED;
 }
 
-/* Three numbers, alone or after a species. */
-static bool is_plain_row(const struct table_shape *shape)
-{
-    const size_t first = shape->field_count > 3;
-    double number;
-    for (size_t i = first; i < first + 3; i++)
-        if (shape->field_count < 3 || !number_from_text(shape->leading[i], &number))
-            return false;
-    return true;
-}
-
 /* The value of the comment's Properties key; `begin` is NULL if it has none. */
 static struct text find_properties(struct text comment)
 {
@@ -103,19 +92,6 @@ static orbray_status add_properties(struct frame *frame, struct text properties)
     return ORBRAY_OK;
 }
 
-static orbray_status add_plain_columns(struct frame *frame, size_t count)
-{
-    TRY(frame_add_columns(frame, text_of(count == 3 ? "x y z" : "element x y z")));
-    for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++)
-        frame_assign(frame, &frame->columns[frame->column_count - 3 + axis], axis);
-    while (frame->column_count < count) {
-        char name[32];
-        snprintf(name, sizeof name, "column%zu", frame->column_count + 1);
-        TRY(frame_add_column(frame, text_of(name), COLUMN_NUMBER));
-    }
-    return ORBRAY_OK;
-}
-
 /* Editing may have removed an empty comment, or put empty lines before one. `begin` is NULL if there is none. */
 static orbray_status take_comment(struct reader *reader, struct text *out)
 {
@@ -123,7 +99,7 @@ static orbray_status take_comment(struct reader *reader, struct text *out)
         TRY(reader_peek(reader, out));
         const bool may_be_row = out->begin && !memchr(out->begin, '=', text_length(*out));
         const struct table_shape shape = may_be_row ? table_shape(*out) : (struct table_shape){0};
-        const bool atom = is_plain_row(&shape) && (!first || element_from_symbol(shape.leading[0]));
+        const bool atom = table_is_point(&shape) && (!first || element_from_symbol(shape.leading[0]));
         const bool bad_atom = !first && shape.field_count > 1 && element_from_symbol(shape.leading[0]);
         if (atom || bad_atom || (!first && (!out->begin || classify(*out) == LINE_STOP))) {
             *out = (struct text){0};
@@ -145,8 +121,8 @@ static orbray_status read_columns(struct reader *reader, struct frame *frame)
     TRY(lines_peek(reader, classify, &line));
     const struct table_shape shape = line.begin ? table_shape(line) : (struct table_shape){0};
     double number;
-    const bool lacks_field = shape.field_count == 3 && !number_from_text(shape.leading[0], &number);
-    return reader_place(reader, reader->line + 1, add_plain_columns(frame, shape.field_count + lacks_field));
+    const bool has_species = shape.field_count != 3 || !number_from_text(shape.leading[0], &number);
+    return reader_place(reader, reader->line + 1, table_add_point_columns(frame, has_species, shape.field_count));
 }
 
 static orbray_status next_frame(struct reader *reader, struct frame *out)
@@ -176,7 +152,7 @@ static bool recognises(struct text head, char newline)
             return true;
         seen++;
         const struct table_shape shape = table_shape(line);
-        if (lines_after_count >= 0 && (is_plain_row(&shape) || find_properties(line).begin))
+        if (lines_after_count >= 0 && (table_is_point(&shape) || find_properties(line).begin))
             return true;
         lines_after_count += lines_after_count >= 0 || kind == LINE_STOP;
     }
