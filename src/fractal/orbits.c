@@ -11,11 +11,6 @@
 #define MOST_BUDGET 1e9
 #define MAX_BUDGET_GROWTH 8.0
 
-/* Half of a GPU's items cover the latency of this arithmetic, fit its registers, and leave a shorter tail. */
-#ifndef GPU_WORKER_EIGHTHS
-#define GPU_WORKER_EIGHTHS 4
-#endif
-
 #define MAX_BATCH 0x1p23
 #define CACHED_JOBS 65536.0 /* For each thread. */
 #define TAILS_PER_BATCH 32.0
@@ -41,9 +36,11 @@ static struct escape_constant split(double value)
     return constant;
 }
 
-static uint32_t most_workers(const struct device_traits *traits)
+/* A share of a GPU's items covers the latency of this arithmetic, fits its registers, and leaves a shorter tail. */
+static uint32_t most_workers(const struct orbits *orbits)
 {
-    return traits->gpu ? traits->concurrent_items / 8 * GPU_WORKER_EIGHTHS : traits->concurrent_items;
+    const struct device_traits *traits = &orbits->device->traits;
+    return traits->concurrent_items / (!traits->gpu ? 1 : orbits->precision == PRECISION_FLOAT ? 4 : 2);
 }
 
 static uint32_t whole_warps(const struct device_traits *traits, uint32_t items)
@@ -88,7 +85,7 @@ orbray_status orbits_open(struct orbits *orbits, struct device *device, const st
                               .budgets = {FIRST_BUDGET, FIRST_BUDGET}};
     size_batches(orbits, options);
     const struct device_traits *traits = &device->traits;
-    const size_t state_size = (size_t)whole_warps(traits, most_workers(traits)) * ESCAPE_WORKER_BYTES(traits->lanes);
+    const size_t state_size = (size_t)whole_warps(traits, most_workers(orbits)) * ESCAPE_WORKER_BYTES(traits->lanes);
     TRY(device_allocate(device, state_size, "the orbits", &orbits->workers));
     return device_allocate(device, sizeof(struct escape_counters), "the orbits", &orbits->counters);
 }
@@ -138,7 +135,7 @@ static orbray_status run_jobs(struct orbits *orbits, bool slopes)
 {
     const struct device_traits *traits = &orbits->device->traits;
     struct escape_params *params = &orbits->params;
-    const uint32_t workers = whole_warps(traits, MIN(most_workers(traits), params->job_count));
+    const uint32_t workers = whole_warps(traits, MIN(most_workers(orbits), params->job_count));
     const struct launch launch = {kernels[orbits->precision][slopes],
                                   workers,
                                   params,
@@ -158,7 +155,7 @@ static orbray_status run_jobs(struct orbits *orbits, bool slopes)
         budget *= fmin(LAUNCH_MS / (clock_ms() - start_ms), MAX_BUDGET_GROWTH);
         budget = fmin(fmax(budget, LEAST_BUDGET), MOST_BUDGET);
         /* The pace of a device that is mostly idle is no promise for the next batch. */
-        if (counters.suspensions - suspensions > most_workers(traits) / 2 || budget < orbits->budgets[slopes])
+        if (counters.suspensions - suspensions > most_workers(orbits) / 2 || budget < orbits->budgets[slopes])
             orbits->budgets[slopes] = budget;
         if (orbits->poll.check)
             TRY(orbits->poll.check(orbits->poll.job));

@@ -7,6 +7,8 @@
 
 #define SURVEY_DIRECTIONS 6
 #define SURVEY_SAMPLES 512
+/* In flight together. Visiting a sphere twice does no harm. */
+#define SURVEY_LOADS (K_CPU ? 1 : 8)
 
 /* Item i visits spheres i × item_stride + k × step, for k below `visits`. */
 struct survey_params {
@@ -41,14 +43,21 @@ K_FN void survey_reach(const struct survey_params *p, k_uint item, K_GLOBAL cons
 {
     float reach[SURVEY_DIRECTIONS] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY};
     float radius = 0.0f;
-    for (k_uint visit = 0; visit < p->visits; visit++) {
-        const struct k_float4 sphere = spheres[k_min_uint(item * p->item_stride + visit * p->step, p->count - 1)];
-        if (!box_contains(p->region, vec3_of(sphere)))
-            continue;
-        radius = k_max(radius, sphere.w);
+    for (k_uint visit = 0; visit < p->visits; visit += SURVEY_LOADS) {
+        struct k_float4 loaded[SURVEY_LOADS];
         K_UNROLL
-        for (int i = 0; i < SURVEY_DIRECTIONS; i++)
-            reach[i] = k_max(k_mad(p->radius_weight, sphere.w, vec3_dot(p->directions[i], vec3_of(sphere))), reach[i]);
+        for (k_uint k = 0; k < SURVEY_LOADS; k++)
+            loaded[k] = spheres[k_min_uint(item * p->item_stride + (visit + k) * p->step, p->count - 1)];
+        K_UNROLL
+        for (k_uint k = 0; k < SURVEY_LOADS; k++) {
+            if (!box_contains(p->region, vec3_of(loaded[k])))
+                continue;
+            radius = k_max(radius, loaded[k].w);
+            K_UNROLL
+            for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+                reach[i] = k_max(k_mad(p->radius_weight, loaded[k].w, vec3_dot(p->directions[i], vec3_of(loaded[k]))),
+                                 reach[i]);
+        }
     }
     K_UNROLL
     for (int i = 0; i < SURVEY_DIRECTIONS; i++)

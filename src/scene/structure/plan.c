@@ -15,7 +15,7 @@
 #define MAX_BIN_SIDE 4
 #define CELL_CROWD 512
 #define BLOCK_CROWD 2048
-#define COUNTER_COPIES 8
+#define COUNTER_COPIES 16
 
 struct tuning {
     double spheres_per_block; /* On average over the whole box. */
@@ -25,7 +25,7 @@ struct tuning {
 
 /* A GPU tests one sphere at a time, so its cells are as fine as 40 bytes a sphere allow. A CPU tests a vector of them.
  */
-static const struct tuning gpu_tuning = {128, 1.5, 3.8};
+static const struct tuning gpu_tuning = {48, 1.5, 3.8};
 static const struct tuning cpu_tuning = {64, 8, 3.5};
 
 /* The cell size s at which the mean of (1 + diameter / s)^3, over the sampled spheres up to a radius, is `touched`. */

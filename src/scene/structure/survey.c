@@ -21,8 +21,8 @@ static orbray_status measure(struct device *device, const struct buffer *spheres
                              struct survey_params params, struct survey_result *result)
 {
     const bool gpu = device->traits.gpu;
-    const uint32_t items =
-        (uint32_t)MIN(divide_up(count, gpu ? 32 : 16384), device->traits.concurrent_items * (gpu ? 1 : 4));
+    const uint32_t items = (uint32_t)MIN(divide_up(count, gpu ? 32 : 16384), gpu ? device->traits.concurrent_items / 4
+                                                                                 : device->traits.concurrent_items * 4);
     params.count = count;
     params.visits = (uint32_t)divide_up(count, items);
     params.item_stride = gpu ? 1 : params.visits;
@@ -61,29 +61,36 @@ static struct box bounds_of(const struct survey_result *result)
                         {ordered_float(reach[3]), ordered_float(reach[4]), ordered_float(reach[5])}};
 }
 
-/* The value that sorting would put at `rank`, by Hoare's selection. Sorting would take longer than a GPU's whole build.
- */
+/* Moves the values below `limit` to the front, and returns how many they are. It has no branch to mispredict. */
+static int partition_below(float *values, int count, float limit)
+{
+    int below = 0;
+    for (int i = 0; i < count; i++) {
+        const float value = values[i];
+        values[i] = values[below];
+        values[below] = value;
+        below += value < limit;
+    }
+    return below;
+}
+
+/* The value that sorting would put at `rank`. Sorting would take longer than a GPU's whole build. */
 static float value_at_rank(float *values, int count, int rank)
 {
-    for (int first = 0, last = count - 1; first < last;) {
+    for (;;) {
         const float pivot = values[rank];
-        int low = first;
-        int high = last;
-        while (low <= high) {
-            while (values[low] < pivot)
-                low++;
-            while (values[high] > pivot)
-                high--;
-            if (low <= high) {
-                const float swapped = values[low];
-                values[low++] = values[high];
-                values[high--] = swapped;
-            }
+        const int below = partition_below(values, count, pivot);
+        if (rank < below) {
+            count = below;
+            continue;
         }
-        first = high < rank ? low : first;
-        last = low > rank ? high : last;
+        const int passed = below + partition_below(values + below, count - below, nextafterf(pivot, INFINITY));
+        if (rank < passed || passed == 0)
+            return pivot;
+        values += passed;
+        count -= passed;
+        rank -= passed;
     }
-    return values[rank];
 }
 
 static double core_size(struct box core, const struct survey *survey)
