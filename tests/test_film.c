@@ -31,6 +31,8 @@ static orbray_status add_samples(void *self, const struct film_batch *batch)
     uint32_t *counts = canvas->counts + batch->rows.first * width;
     uint8_t *selected = memset(malloc(count), 1, count);
     assert_ok(device_download(canvas->device, sums, batch->sums, first * sizeof *sums, count * sizeof *sums));
+    if (batch->first_sample == 0)
+        memset(sums, 0, count * sizeof *sums);
     assert_ok(device_download(canvas->device, counts, batch->counts, first * 4, count * 4));
     if (batch->selected)
         assert_ok(device_download(canvas->device, selected, batch->selected, first, count));

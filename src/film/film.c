@@ -265,7 +265,6 @@ orbray_status film_accumulate(struct film *film, uint32_t tile, const struct fil
     const uint32_t end = MIN(film->tile.first + film->tile.count + film->margin, film->source.height);
     film->held = (struct film_rows){first, end - first};
     film->samples_done = 0;
-    TRY(device_zero(film->device, film->sums));
     TRY(device_zero(film->device, film->counts));
 
     struct job job = {.control = control, .work = (double)held_pixels(film) * film->source.samples};

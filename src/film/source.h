@@ -47,7 +47,8 @@ struct film_source {
     struct film_poll *poll; /* NULL, or where the film keeps the poll that is valid during each call. */
     bool adaptive;          /* Adaptive sampling suits the picture, if the user has no preference. */
     bool encoded;           /* A sample is sRGB bytes over 255 instead of linear light, and is averaged as it stands. */
-    /* Adds each pixel's samples one by one in order, so that the sums do not depend on how the work was cut. */
+    /* Adds each pixel's samples one by one in order, so that the sums do not depend on how the work was cut. The
+     * film clears only the counts: a batch that starts with sample 0 replaces the sums. */
     orbray_status (*add_samples)(void *self, const struct film_batch *batch);
     const struct film_channel *channels;
     uint32_t channel_count;

@@ -117,7 +117,6 @@ K_FN void escape_color(const struct color_params *p, k_uint item, K_GLOBAL const
     struct k_float4 sum[K_LANES];
     for (k_uint lane = 0; lane < lanes; lane++) {
         at[lane] = (pixel_row(pixels[first + lane]) - p->tile_row) * p->width + pixel_column(pixels[first + lane]);
-        /* The film starts empty, and not reading it then saves a third of this kernel's traffic. */
         const struct k_float4 empty = {0, 0, 0, 0};
         counts[at[lane]] = (p->first_sample > 0 ? counts[at[lane]] : 0) + p->samples;
         sum[lane] = empty;

@@ -7,23 +7,13 @@
 
 /* Steps between two tests for escape, a power of two; and the vectors that an item iterates side by side, enough to
  * cover the latency of its arithmetic and few enough for its registers. Following the slope doubles the work. */
-#ifndef ESCAPE_STRIDE
 #define ESCAPE_STRIDE (K_LANES == 1 && K_REAL_IS_DOUBLE ? 32 : 64)
-#endif
-#ifndef ESCAPE_SLOPE_STRIDE
 #define ESCAPE_SLOPE_STRIDE (K_REAL_IS_DOUBLE ? 32 : 16)
-#endif
-#ifndef ESCAPE_VECTORS
 #define ESCAPE_VECTORS (K_LANES == 1 ? 1 : 6)
-#endif
-#ifndef ESCAPE_SLOPE_VECTORS
 #define ESCAPE_SLOPE_VECTORS (K_LANES == 1 ? 1 : 3)
-#endif
 
 /* Processors that stop at AVX2 mostly have adders beside their multipliers, so that a doubling is free. */
-#ifndef ESCAPE_SAVES_DOUBLINGS
 #define ESCAPE_SAVES_DOUBLINGS (K_LANES != 8)
-#endif
 
 typedef k_real number;
 

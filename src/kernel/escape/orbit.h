@@ -54,6 +54,13 @@ K_FN k_word is_inside(const struct orbit_rule *rule, struct complex_number z)
     return complex_norm(z) <= rule->radius_squared;
 }
 
+/* re^2 - a b + c_re. One order is the shorter chain for a CPU; the other suits a GPU's register banks. */
+K_FN number next_re(number re, number a, number b, number c_re)
+{
+    return K_CPU ? number_mad(re, re, number_mad(number_negated(a), b, c_re))
+                 : number_mad(number_negated(a), b, number_mad(re, re, c_re));
+}
+
 K_FN struct iterate step_once(const struct orbit_rule *rule, struct iterate at, struct complex_number c)
 {
     const number re = at.z.re, im = at.z.im, twice_im = number_scaled(im, 2);
@@ -63,7 +70,7 @@ K_FN struct iterate step_once(const struct orbit_rule *rule, struct iterate at, 
         at.dz_im = k_real_mad(a, at.dz_im, k_real_mad(b, at.dz_re, rule->dc_im));
         at.dz_re = dz_re;
     }
-    at.z.re = number_mad(number_negated(im), im, number_mad(re, re, c.re));
+    at.z.re = next_re(re, im, im, c.re);
     at.z.im = number_mad(re, twice_im, c.im);
     return at;
 }
@@ -72,9 +79,9 @@ K_FN struct iterate step_once(const struct orbit_rule *rule, struct iterate at, 
  * Powers of two scale exactly, so the bits are those of step_once(). */
 K_FN struct complex_number step_twice(struct complex_number z, struct complex_number c, number half_c_im)
 {
-    const number re = number_mad(number_negated(z.im), z.im, number_mad(z.re, z.re, c.re));
+    const number re = next_re(z.re, z.im, z.im, c.re);
     const number half_im = number_mad(z.re, z.im, half_c_im), twice_im = number_scaled(half_im, 4);
-    z.re = number_mad(number_negated(half_im), twice_im, number_mad(re, re, c.re));
+    z.re = next_re(re, half_im, twice_im, c.re);
     z.im = number_mad(re, twice_im, c.im);
     return z;
 }

@@ -13,9 +13,7 @@
 
 /* A change of jobs costs the same for one lane as for all, and neighbours that start together tend to stop together. So
  * stopped lanes wait, until they have wasted as much as this many strides of the whole team. */
-#ifndef ESCAPE_PATIENCE
 #define ESCAPE_PATIENCE (K_WARP > 1 ? 8 : 6)
-#endif
 
 /* What a change of jobs takes from the budget. */
 #define CHANGE_STRIDES 3

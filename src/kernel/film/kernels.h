@@ -64,12 +64,16 @@ K_FN void film_expose(const struct expose_params *p, k_uint item, K_GLOBAL const
     K_NO_UNROLL
     for (int lane = 0; lane < K_LANES; lane++) {
         const float count = k_max((float)(int)counts[lane], 1.0f);
-        const float uncovered = k_max(count - sums[lane].w, 0.0f);
-        const float weight = k_mad(uncovered, p->background.w, sums[lane].w);
+        /* Without a sample, the sum has never been written. */
+        const bool sampled = counts[lane] != 0;
+        const float sum[4] = {sums[lane].x, sums[lane].y, sums[lane].z, sums[lane].w};
+        const float alpha = sampled ? sum[3] : 0.0f;
+        const float uncovered = k_max(count - alpha, 0.0f);
+        const float weight = k_mad(uncovered, p->background.w, alpha);
         const float scale = 1.0f / k_max(weight, 1e-30f);
-        const float color[3] = {k_mad(uncovered, p->background.x, sums[lane].x),
-                                k_mad(uncovered, p->background.y, sums[lane].y),
-                                k_mad(uncovered, p->background.z, sums[lane].z)};
+        const float color[3] = {k_mad(uncovered, p->background.x, sampled ? sum[0] : 0.0f),
+                                k_mad(uncovered, p->background.y, sampled ? sum[1] : 0.0f),
+                                k_mad(uncovered, p->background.z, sampled ? sum[2] : 0.0f)};
         K_UNROLL
         for (int i = 0; i < 3; i++) {
             const float mean = k_clamp(color[i] * scale, 0.0f, 1.0f);

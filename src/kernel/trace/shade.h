@@ -56,6 +56,15 @@ K_FN k_uint film_pixel(const struct trace_params *p, struct place place)
     return (p->first_row - p->tile_row + place.row) * p->width + place.column;
 }
 
+/* Counts the batch's samples of a pixel, before their colours are added. */
+K_FN void begin_pixel(const struct trace_params *p, struct place place, K_GLOBAL struct k_float4 *sums,
+                      K_GLOBAL k_uint *counts)
+{
+    counts[film_pixel(p, place)] += p->samples;
+    if (p->first_sample == 0)
+        sums[film_pixel(p, place)] = vec3_with(vec3_all(0.0f), 0.0f);
+}
+
 K_FN void add_to_sum(K_GLOBAL struct k_float4 *sum, struct vec3 color)
 {
     *sum = vec3_with(vec3_add(vec3_of(*sum), color), sum->w + 1.0f);

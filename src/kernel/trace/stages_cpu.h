@@ -142,7 +142,7 @@ K_FN void trace_shade(const struct trace_params *p, k_uint item, SHADE_BUFFERS)
     const struct place corner = place_of_slot(p, item * PATCH_SLOTS);
     for (k_uint i = 0; i < PATCH_SLOTS; i++)
         if (place_in_batch(p, place_in_patch(corner, i)))
-            counts[film_pixel(p, place_in_patch(corner, i))] += p->samples;
+            begin_pixel(p, place_in_patch(corner, i), sums, counts);
     for (k_uint first = item * PATCH_SLOTS; first < p->slots; first += p->slots_per_sample)
         shade_patch(p, corner, first, ids, colors, linear, hits, tallies, sums);
 }

@@ -107,7 +107,7 @@ K_FN void trace_shade(const struct trace_params *p, k_uint item, SHADE_BUFFERS)
     const struct place place = place_of_slot(p, item);
     if (!place_in_batch(p, place))
         return;
-    counts[film_pixel(p, place)] += p->samples;
+    begin_pixel(p, place, sums, counts);
     for (k_uint slot = item; slot < p->slots; slot += p->slots_per_sample) {
         const struct tally tally = tallies[slot];
         if (tally.sphere != NO_SPHERE)
