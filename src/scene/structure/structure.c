@@ -86,9 +86,11 @@ static orbray_status sort_spheres(struct builder *b, const struct buffer *input)
     struct structure *s = b->structure;
     const uint32_t count = s->survey.count;
     TRY(allocate_uints(device, count, &s->ids));
-    TRY(device_launch(device, LAUNCH(grid_sort_ids, count, &b->plan, b->ranks, b->counts, s->ids)));
+    /* Waiting here, and not after the launch, lets the next allocations overlap it. */
     TRY(read_totals(b));
     s->tree.first_sphere = b->totals.spheres;
+    TRY(device_launch(device, LAUNCH(grid_sort_ids, count, &b->plan, b->ranks, b->counts, s->ids)));
+
     if (s->tree.first_sphere < count) {
         TRY(allocate_uints(device, (size_t)count + 1, &b->flags));
         TRY(device_launch(device, LAUNCH(grid_flag_rest, count, &b->plan, b->ranks, b->counts, b->flags)));
