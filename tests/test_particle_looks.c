@@ -39,6 +39,15 @@ static void radii_suit_the_matter(void **state)
     }
 }
 
+static void far_apart_pairs_stay_visible(void **state)
+{
+    (void)state;
+    FILE *file = particle_file_begin();
+    for (int i = 0; i < 20; i++)
+        fprintf(file, "%d 0 %d\n", i / 2 * 10000, i % 2);
+    assert_in_range(particle_file_read(DEFAULTS)->spheres[0].radius, 90, 900);
+}
+
 static void a_given_radius_overrides_all(void **state)
 {
     (void)state;
@@ -146,6 +155,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(radii_suit_the_matter),
+        cmocka_unit_test(far_apart_pairs_stay_visible),
         cmocka_unit_test(a_given_radius_overrides_all),
         cmocka_unit_test(particles_in_one_place_have_a_radius),
         cmocka_unit_test(elements_and_types_have_their_colours),

@@ -21,6 +21,9 @@
 #define MOST_PURE_MOLECULE 100
 /* Bonded neighbours overlap a little, so that chains and sheets hold together. */
 #define PURE_RADIUS_SHARE 0.55
+/* In spreads: a radius of a few pixels, and one at which all the particles together would still cover little. */
+#define VISIBLE_RADIUS (1.0 / 50)
+#define FAINT_COVER 0.2
 
 static orbray_status unknown_column(const struct reader *reader, const struct frame *frame, const char *name)
 {
@@ -119,6 +122,13 @@ static double element_radius(const struct element *element, const struct chemist
     return chemistry->solid ? element->covalent_radius : element->vdw_radius;
 }
 
+/* Where close pairs or clumps lie far apart, half the spacing would give a blank picture. */
+static double bare_radius(const struct sphere_set *set, double spacing)
+{
+    const double least = spacing_spread(set) * fmin(VISIBLE_RADIUS, FAINT_COVER / sqrt((double)set->count));
+    return spacing > 0 ? fmin(fmax(spacing / 2, least), FLT_MAX) : LONE_RADIUS;
+}
+
 struct painter {
     const struct decoded *decoded;
     const struct label *radius_labels, *color_labels; /* NULL where those do not decide. */
@@ -136,7 +146,7 @@ static orbray_status choose_radii(const struct reader *reader, struct decoded *d
         return ORBRAY_OK;
     double spacing;
     TRY(spacing_estimate(&decoded->set, reader->pool, &spacing));
-    painter->radius = (float)(spacing > 0 ? fmin(spacing / 2, FLT_MAX) : LONE_RADIUS);
+    painter->radius = (float)bare_radius(&decoded->set, spacing);
     const struct chemistry chemistry = survey(&decoded->species, decoded->set.count);
     if (!chemistry.any)
         return ORBRAY_OK;

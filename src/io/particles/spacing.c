@@ -141,3 +141,20 @@ orbray_status spacing_estimate(const struct sphere_set *set, struct pool *pool, 
     *out = isinf(reach) ? 0 : reach;
     return ORBRAY_OK;
 }
+
+double spacing_spread(const struct sphere_set *set)
+{
+    const size_t count = MIN(set->count, MAX_PROBES);
+    double squares[MAX_PROBES] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        double places[MAX_PROBES], sorted[MAX_PROBES];
+        for (size_t i = 0; i < count; i++) {
+            const struct sphere *sphere = &set->spheres[i * set->count / count];
+            places[i] = sorted[i] = (const float[]){sphere->x, sphere->y, sphere->z}[axis];
+        }
+        const double middle = median(sorted, count);
+        for (size_t i = 0; i < count; i++)
+            squares[i] += (places[i] - middle) * (places[i] - middle);
+    }
+    return sqrt(median(squares, count));
+}

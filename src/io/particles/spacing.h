@@ -6,3 +6,6 @@
 /* The median distance from a centre to the nearest other place that has one, over a sample of the centres; 0 if they
  * are all in one place. The result does not depend on the pool. */
 orbray_status spacing_estimate(const struct sphere_set *set, struct pool *pool, double *out);
+
+/* The median distance of a sample of the centres from their median. The set must not be empty. */
+double spacing_spread(const struct sphere_set *set);
