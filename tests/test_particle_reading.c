@@ -138,6 +138,8 @@ static void faults_name_their_line_and_cause(void **state)
         {"1 0.5 2 3\n", ":1: ", "which of the 4 columns are x, y and z"},
         {"a b c d\n0.1 0.5 2 3\n0.1 0.5 2 3\n", ":2: ", "which of the 4 columns"},
         {"x y z\n1 0.5 2 3\n1 0.5 2 3\n", ":1: ", "3 columns are named, but the first row has 4"},
+        {"x,y,z\n#N/A,2,3\n1,2,3\n", ":2: ", "not a number"},
+        {"1,2,3\n#REF!,2,3\n", ":2: ", "x is '#REF!'"},
         {"1 2 3\n4 5\n6 7 8\n", ":2: ", "no value for z"},
         {"1\n\nC 1 2 -inf\n", ":3: ", "z is not finite"},
         {"1\n\nC 1e39 2 3\n", ":3: ", "x is too large"},

@@ -90,6 +90,10 @@ static inline double scale(uint64_t value, int64_t power)
 
 __attribute__((noinline)) static bool read_any(struct text text, double *out)
 {
+    /* In quotes a comma may part thousands. */
+    if (*text.begin == '"' && text_length(text) > 2 && text.end[-1] == '"' &&
+        !memchr(text.begin, ',', text_length(text)))
+        text = (struct text){text.begin + 1, text.end - 1};
     const char *at = text.begin;
     const double sign = sign_of(*at == '-');
     const char *begin = at + (*at == '-' || *at == '+');

@@ -5,9 +5,16 @@
 
 #define MAX_TITLE_LINES 10
 
+/* A spreadsheet's #N/A or #REF! is no comment: with no count, the lost row would go unnoticed. */
+static bool starts_with_failed_cell(struct text line)
+{
+    const struct text word = text_take_word(&line);
+    return text_starts(word, "#") && (text_is(word, "#N/A") || word.end[-1] == '!' || word.end[-1] == '?');
+}
+
 static inline enum line_kind classify(struct text line)
 {
-    return text_length(table_content(line)) > 0 ? LINE_ROW : LINE_IGNORED;
+    return text_length(table_content(line)) > 0 || starts_with_failed_cell(line) ? LINE_ROW : LINE_IGNORED;
 }
 
 /* The line's words if x, y and z are among them, and otherwise none. NumPy writes them as a comment. */
@@ -38,6 +45,9 @@ static orbray_status read_titles(struct reader *reader, struct frame *frame, boo
         struct text line;
         TRY(reader_peek(reader, &line));
         *row = line.begin ? table_shape(line) : (struct table_shape){0};
+        if (starts_with_failed_cell(line))
+            return reader_place(reader, reader->line + 1,
+                                error_set(ORBRAY_ERROR_INPUT, "the first value is not a number"));
         if (!line.begin || table_is_point(row))
             return ORBRAY_OK;
         if (frame->column_count > 0 && classify(line) == LINE_ROW)
