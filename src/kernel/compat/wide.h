@@ -8,12 +8,12 @@
 #include <immintrin.h>
 #endif
 
-typedef float k_wide __attribute__((vector_size(4 * K_LANES)));
+/* Lists are too short to fill wider vectors. */
+#define K_WIDE (K_LANES < 8 ? K_LANES : 8)
 
-#if K_LANES == 16
-#define K_WIDE_CALL(name) _mm512_##name
-#define k_wide_less(a, b) ((k_uint)_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ))
-#elif K_LANES == 8
+typedef float k_wide __attribute__((vector_size(4 * K_WIDE)));
+
+#if K_WIDE == 8
 #define K_WIDE_CALL(name) _mm256_##name
 #define k_wide_less(a, b) ((k_uint)_mm256_movemask_ps((k_wide)((a) < (b))))
 #elif defined(__x86_64__)
@@ -24,7 +24,7 @@ typedef float k_wide __attribute__((vector_size(4 * K_LANES)));
 K_FN k_uint k_wide_less(k_wide a, k_wide b)
 {
     k_uint bits = 0;
-    for (int i = 0; i < K_LANES; i++)
+    for (int i = 0; i < K_WIDE; i++)
         bits |= (k_uint)(a[i] < b[i]) << i;
     return bits;
 }
@@ -40,7 +40,7 @@ K_FN k_wide k_wide_max(k_wide a, k_wide b)
 #ifdef __x86_64__
     return K_WIDE_CALL(max_ps)(a, b);
 #else
-    for (int i = 0; i < K_LANES; i++)
+    for (int i = 0; i < K_WIDE; i++)
         a[i] = k_max(a[i], b[i]);
     return a;
 #endif
@@ -51,22 +51,18 @@ K_FN k_wide k_wide_mad(k_wide a, k_wide b, k_wide c)
 #ifdef __FMA__
     return K_WIDE_CALL(fmadd_ps)(a, b, c);
 #else
-    for (int i = 0; i < K_LANES; i++)
+    for (int i = 0; i < K_WIDE; i++)
         a[i] = k_mad(a[i], b[i], c[i]);
     return a;
 #endif
 }
 
 #ifdef __x86_64__
-/* Elements 0, 4, 8 and 12 of `indices`, side by side, as far as they fit. */
+/* Elements 0 and 4 of `indices`, side by side, as far as they fit. */
 K_FN k_wide k_wide_every_fourth(const struct k_float4 *array, const k_uint *indices)
 {
     const __m128 first = _mm_load_ps(&array[indices[0]].x);
-#if K_LANES == 16
-    __m512 row = _mm512_insertf32x4(_mm512_castps128_ps512(first), _mm_load_ps(&array[indices[4]].x), 1);
-    row = _mm512_insertf32x4(row, _mm_load_ps(&array[indices[8]].x), 2);
-    return _mm512_insertf32x4(row, _mm_load_ps(&array[indices[12]].x), 3);
-#elif K_LANES == 8
+#if K_WIDE == 8
     return _mm256_set_m128(_mm_load_ps(&array[indices[4]].x), first);
 #else
     return first;

@@ -53,7 +53,7 @@ K_FN void trace_primary(const struct trace_params *p, k_uint item, WORLD_BUFFERS
     for (k_uint i = 0; i < PATCH_SLOTS; i++)
         column_put(found, i, spheres[stream.found[i] == NO_SPHERE ? 0 : stream.found[i]]);
     for (k_uint i = 0; i < PATCH_SLOTS; i++) {
-        const struct ray ray = stream_get(&stream, i).ray;
+        const struct ray ray = stream_ray(&stream, i);
         hits[(size_t)first + i] =
             hit_on_sphere(&ray, column_get(found, i), place_key(p, place_in_patch(corner, i)), sample);
     }

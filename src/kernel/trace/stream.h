@@ -1,59 +1,132 @@
 /* How a CPU follows rays through the grid.
  *
  * One ray at a time, a core mostly waits: every load depends on the last, and every branch is a toss-up. So a stream of
- * rays goes in rounds. All that need a new cell step; all that have a list test one vector of it; and each is put on
- * its next queue without a branch. Neighbours in a queue are independent, so the core overlaps them. */
+ * rays goes in rounds, each a few short loops without branches. All rays step to their next cell, a vector of them at a
+ * time; each tests its cell's spheres, a vector of those at a time; and the rays that have ended give up their lanes.
+ */
 #ifndef KERNEL_TRACE_STREAM_H
 #define KERNEL_TRACE_STREAM_H
 
 #include "kernel/compat/wide.h"
 #include "kernel/trace/world.h"
 
-#define STREAM_SIZE 128
+#define STREAM_SIZE 256
+/* The padding keeps the rows out of each other's cache sets. */
+#define STREAM_ROW (STREAM_SIZE + 16)
 
-struct traveller {
-    struct ray ray;
-    struct walk walk;
+#define FLOATS_IN(type) (sizeof(type) / sizeof(float))
+#define FLOAT_OF(type, member) (__builtin_offsetof(type, member) / sizeof(float))
+
+/* Structures are stored a row for each float, so that the compiler can vectorise loops over them. */
+struct __attribute__((aligned(64))) stream {
+    float rays[FLOATS_IN(struct ray)][STREAM_ROW];
+    k_uint found[STREAM_ROW]; /* For each ray: NO_SPHERE if it meets none; else the nearest, if that is asked for. */
+    /* A lane holds a ray that is still walking. */
+    float walks[FLOATS_IN(struct walk)][STREAM_ROW];
+    k_uint ray_of[STREAM_ROW];
 };
 
-#define TRAVELLER_FLOATS (sizeof(struct traveller) / sizeof(float))
-#define TRAVELLER_FIELD(member) (__builtin_offsetof(struct traveller, member) / sizeof(float))
-
-union traveller_floats {
-    struct traveller traveller;
-    float floats[TRAVELLER_FLOATS];
+/* A ray, and what is left of its cell's list. */
+struct stream_test {
+    k_uint lane, ray;
+    struct list list;
 };
 
-/* Stored field by field, so that the compiler can start rays a vector at a time. */
-struct stream {
-    float fields[TRAVELLER_FLOATS][STREAM_SIZE + 16] __attribute__((aligned(64))); /* Padded against cache conflicts. */
-    struct list lists[STREAM_SIZE];
-    k_uint found[STREAM_SIZE]; /* NO_SPHERE if the ray meets none; else the nearest, if that is asked for. */
-};
+enum stream_question { STREAM_NEAREST, STREAM_ANY, STREAM_ANY_ENDLESS };
 
-/* `inside` promises that the ray starts in the grid. */
-K_FN void stream_put(struct stream *stream, size_t lane, const struct grid_shape *shape, struct ray ray, bool inside)
+#define DEFINE_STREAM_ACCESS(type, rows)                                            \
+    union type##_floats {                                                           \
+        struct type whole;                                                          \
+        float floats[FLOATS_IN(struct type)];                                       \
+    };                                                                              \
+    K_FN void stream_set_##type(struct stream *stream, size_t i, struct type value) \
+    {                                                                               \
+        const union type##_floats same = {value};                                   \
+        K_UNROLL                                                                    \
+        for (size_t row = 0; row < FLOATS_IN(struct type); row++)                   \
+            stream->rows[row][i] = same.floats[row];                                \
+    }                                                                               \
+    K_FN struct type stream_##type(const struct stream *stream, size_t i)           \
+    {                                                                               \
+        union type##_floats same;                                                   \
+        K_UNROLL                                                                    \
+        for (size_t row = 0; row < FLOATS_IN(struct type); row++)                   \
+            same.floats[row] = stream->rows[row][i];                                \
+        return same.whole;                                                          \
+    }
+DEFINE_STREAM_ACCESS(ray, rays)
+DEFINE_STREAM_ACCESS(walk, walks)
+
+/* Sets ray `i`. `inside` promises that it starts in the grid. */
+K_FN void stream_put(struct stream *stream, size_t i, const struct grid_shape *shape, struct ray ray, bool inside)
 {
     float start = 0.0f;
     const bool enters = inside || grid_entry(shape, &ray, &start);
-    union traveller_floats put = {{ray, walk_from(shape, &ray, start)}};
-    put.traveller.walk.end = enters ? put.traveller.walk.end : 0.0f;
-    K_UNROLL
-    for (size_t field = 0; field < TRAVELLER_FLOATS; field++)
-        stream->fields[field][lane] = put.floats[field];
-    stream->found[lane] = NO_SPHERE;
+    struct walk walk = walk_from(shape, &ray, start);
+    walk.end = enters ? walk.end : 0.0f;
+    stream_set_ray(stream, i, ray);
+    stream_set_walk(stream, i, walk);
 }
 
-K_FN struct traveller stream_get(const struct stream *stream, size_t lane)
+/* Moves the last walking rays into the lanes of those that have ended, and returns how many walk on. */
+K_FN size_t stream_close_up(struct stream *stream, size_t lanes)
 {
-    union traveller_floats got;
-    K_UNROLL
-    for (size_t field = 0; field < TRAVELLER_FLOATS; field++)
-        got.floats[field] = stream->fields[field][lane];
-    return got.traveller;
+    const float *t = stream->walks[FLOAT_OF(struct walk, t)], *end = stream->walks[FLOAT_OF(struct walk, end)];
+    k_uint walking = 0;
+    for (size_t lane = 0; lane < lanes; lane++)
+        walking += t[lane] < end[lane];
+    k_uint movers[STREAM_ROW], holes[STREAM_ROW];
+    size_t moves = 0;
+    for (k_uint lane = walking; lane < lanes; lane++) {
+        movers[moves] = lane;
+        moves += t[lane] < end[lane];
+    }
+    for (k_uint lane = 0, found = 0; found < moves; lane++) {
+        holes[found] = lane;
+        found += t[lane] < end[lane] ? 0 : 1;
+    }
+    for (size_t i = 0; i < moves; i++) {
+        stream_set_walk(stream, holes[i], stream_walk(stream, movers[i]));
+        stream->ray_of[holes[i]] = stream->ray_of[movers[i]];
+    }
+    return walking;
 }
 
-/* A bit for each of K_LANES spheres that the ray touches past `near`, and that may start before `far`. */
+/* walk_step() for every lane, with the loads in loops of their own. Returns how many lanes have a list to test. */
+K_FN size_t stream_step(struct stream *K_RESTRICT stream, size_t lanes, const struct grid *grid,
+                        struct stream_test *K_RESTRICT tests)
+{
+
+    k_uint index[STREAM_ROW], side[STREAM_ROW];
+
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const struct walk walk = stream_walk(stream, lane);
+        index[lane] = walk_block(grid->shape, &walk);
+    }
+    K_NO_UNROLL
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const struct grid_block block = grid->blocks[index[lane]];
+        index[lane] = block.first_cell;
+        side[lane] = block.side;
+    }
+    for (size_t lane = 0; lane < lanes; lane++) {
+        struct walk walk = stream_walk(stream, lane);
+        index[lane] = walk_cell(grid->shape, &walk, (struct grid_block){index[lane], side[lane]});
+        stream->walks[FLOAT_OF(struct walk, t)][lane] = walk.t;
+    }
+    struct list lists[STREAM_ROW];
+    for (size_t lane = 0; lane < lanes; lane++)
+        lists[lane] = grid_list(grid, index[lane]);
+    size_t count = 0;
+    for (k_uint lane = 0; lane < lanes; lane++) {
+        __builtin_prefetch(grid->references + lists[lane].next);
+        tests[count] = (struct stream_test){lane, stream->ray_of[lane], lists[lane]};
+        count += lists[lane].next < lists[lane].end;
+    }
+    return count;
+}
+
+/* A bit for each of K_WIDE spheres that the ray touches past `near`, and that may start before `far`. */
 K_FN k_uint wide_touch(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places, bool endless)
 {
     k_wide x, y, z, radius;
@@ -71,84 +144,70 @@ K_FN k_uint wide_touch(const struct ray *ray, const struct k_float4 *spheres, co
     return endless ? touched : touched & ~k_wide_less(k_wide_all(ray->far), k_wide_mad(radius, k_wide_all(-1.001f), t));
 }
 
-enum stream_question { STREAM_NEAREST, STREAM_ANY, STREAM_ANY_ENDLESS };
-
-/* Looks closer at the touched spheres of a vector. Returns true if that answers the question. */
-K_FN bool stream_settle(struct stream *stream, size_t lane, const struct world *world, k_uint touched,
-                        enum stream_question question)
+/* Looks closer at the spheres that a test touched, and shortens the walk. Returns true if that answers the question. */
+K_FN bool stream_settle(struct stream *stream, const struct stream_test *test, k_uint touched,
+                        const struct world *world, enum stream_question question)
 {
-    struct ray ray = stream_get(stream, lane).ray;
+    struct ray ray = stream_ray(stream, test->ray);
+    float *end = &stream->walks[FLOAT_OF(struct walk, end)][test->lane];
     bool blocked = question == STREAM_ANY_ENDLESS && touched;
     for (; question != STREAM_ANY_ENDLESS && touched && !blocked; touched &= touched - 1) {
-        const k_uint place = world->grid.references[stream->lists[lane].next + k_lowest_bit(touched)];
+        const k_uint place = world->grid.references[test->list.next + k_lowest_bit(touched)];
         if (question == STREAM_ANY) {
             blocked = ray_blocked_by(&ray, world->spheres[place], false);
         } else {
-            ray_consider(&ray, &stream->found[lane], place, world->spheres[place], world->ids);
-            stream->fields[TRAVELLER_FIELD(ray.far)][lane] = ray.far;
+            ray_consider(&ray, &stream->found[test->ray], place, world->spheres[place], world->ids);
+            stream->rays[FLOAT_OF(struct ray, far)][test->ray] = ray.far;
+            *end = k_min(*end, ray.far - stream_walk(stream, test->lane).start);
         }
     }
-    if (question != STREAM_NEAREST)
-        stream->found[lane] = NO_SPHERE + blocked;
+    if (question != STREAM_NEAREST) {
+        stream->found[test->ray] = NO_SPHERE + blocked;
+        *end = k_bits_float(k_float_bits(*end) & (NO_SPHERE + blocked));
+    }
     return blocked;
 }
 
-K_FN bool stream_goes_on(const struct stream *stream, size_t lane, enum stream_question question)
+K_FN void stream_run_tests(struct stream *K_RESTRICT stream, struct stream_test *K_RESTRICT tests, size_t count,
+                           const struct world *world, enum stream_question question)
 {
-    const struct traveller t = stream_get(stream, lane);
-    return (t.walk.t < t.walk.end) & (question != STREAM_NEAREST || t.walk.t <= t.ray.far - t.walk.start);
+    while (count > 0) {
+        k_uint touched[STREAM_ROW];
+        for (size_t i = 0; i < count; i++) {
+            const struct ray ray = stream_ray(stream, tests[i].ray);
+            touched[i] = wide_touch(&ray, world->spheres, world->grid.references + tests[i].list.next,
+                                    question == STREAM_ANY_ENDLESS);
+        }
+        const size_t tested = count;
+        count = 0;
+        for (size_t i = 0; i < tested; i++) {
+            struct stream_test test = tests[i];
+            const bool answered = stream_settle(stream, &test, touched[i], world, question);
+            test.list.next += K_WIDE;
+            tests[count] = test;
+            count += !answered & (test.list.next < test.list.end);
+        }
+    }
 }
 
 /* Sets `found` for the first `count` rays. */
 K_FN void stream_search(struct stream *K_RESTRICT stream, size_t count, const struct world *world,
                         enum stream_question question)
 {
-    k_uint stepping[STREAM_SIZE + 1] = {0}, testing[STREAM_SIZE + 1] = {0};
-    size_t steppers = 0, testers = 0;
-    for (k_uint lane = 0; lane < count; lane++) {
-        stepping[steppers] = lane;
-        steppers += stream_goes_on(stream, lane, question);
+    for (k_uint i = 0; i < count; i++) {
+        stream->found[i] = NO_SPHERE;
+        stream->ray_of[i] = i;
     }
-    while (steppers + testers > 0) {
-        for (size_t i = 0; i < steppers; i++) {
-            const k_uint lane = stepping[i];
-            struct walk walk = stream_get(stream, lane).walk;
-            stream->lists[lane] = walk_step(&world->grid, &walk);
-            stream->fields[TRAVELLER_FIELD(walk.t)][lane] = walk.t;
-        }
-        const size_t stepped = steppers;
-        steppers = 0;
-        for (size_t i = 0; i < stepped; i++) {
-            const k_uint lane = stepping[i];
-            const struct list list = stream->lists[lane];
-            __builtin_prefetch(world->grid.references + list.next);
-            testing[testers] = stepping[steppers] = lane;
-            testers += list.next < list.end;
-            steppers += (list.next >= list.end) & stream_goes_on(stream, lane, question);
-        }
-        k_uint touched[STREAM_SIZE];
-        for (size_t i = 0; i < testers; i++) {
-            const struct ray ray = stream_get(stream, testing[i]).ray;
-            touched[i] = wide_touch(&ray, world->spheres, world->grid.references + stream->lists[testing[i]].next,
-                                    question == STREAM_ANY_ENDLESS);
-        }
-        const size_t tested = testers;
-        testers = 0;
-        for (size_t i = 0; i < tested; i++) {
-            const k_uint lane = testing[i];
-            const bool open = !stream_settle(stream, lane, world, touched[i], question);
-            const bool more = (stream->lists[lane].next += K_LANES) < stream->lists[lane].end;
-            testing[testers] = stepping[steppers] = lane;
-            testers += open & more;
-            steppers += open & !more & stream_goes_on(stream, lane, question);
-        }
-    }
-    for (size_t lane = 0; world->tree->sphere_count && lane < count; lane++) {
-        struct ray ray = stream_get(stream, lane).ray;
+    struct stream_test tests[STREAM_ROW];
+    for (size_t lanes = stream_close_up(stream, count); lanes > 0; lanes = stream_close_up(stream, lanes))
+        stream_run_tests(stream, tests, stream_step(stream, lanes, &world->grid, tests), world, question);
+
+    for (size_t i = 0; world->tree->sphere_count && i < count; i++) {
+        struct ray ray = stream_ray(stream, i);
         if (question == STREAM_NEAREST)
-            tree_search(world, &ray, false, &stream->found[lane]);
-        else if (stream->found[lane] == NO_SPHERE && tree_search(world, &ray, true, &stream->found[lane]))
-            stream->found[lane] = 0;
+            tree_search(world, &ray, false, &stream->found[i]);
+        else if (stream->found[i] == NO_SPHERE && tree_search(world, &ray, true, &stream->found[i]))
+            stream->found[i] = 0;
     }
 }
 

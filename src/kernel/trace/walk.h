@@ -59,19 +59,36 @@ K_FN bool grid_entry(const struct grid_shape *shape, const struct ray *ray, floa
     return (shape->blocks_x != 0) & (*start < k_min(span.leave, ray->far));
 }
 
-/* Returns the list of the cell at walk->t, and moves on to where the ray leaves that cell. */
-K_FN struct list walk_step(const struct grid *grid, struct walk *walk)
+/* The block at walk->t. */
+K_FN k_uint walk_block(const struct grid_shape *shape, const struct walk *walk)
+{
+    struct vec3 corner;
+    return grid_find_block(shape, vec3_along(walk->pushed_origin, walk->t, walk->direction), &corner);
+}
+
+/* Returns the cell at walk->t, which is in `block`, and moves on to where the ray leaves that cell. */
+K_FN k_uint walk_cell(const struct grid_shape *shape, struct walk *walk, struct grid_block block)
 {
     const struct vec3 point = vec3_along(walk->pushed_origin, walk->t, walk->direction);
     struct vec3 block_corner, cell_corner;
-    const struct grid_block block = grid->blocks[grid_find_block(grid->shape, point, &block_corner)];
+    grid_find_block(shape, point, &block_corner);
     const k_uint cell = grid_find_cell(block, vec3_sub(point, block_corner), &cell_corner);
     const struct vec3 walls =
         vec3_along(block_corner, k_fast_inverse((float)(int)block.side), vec3_add(cell_corner, walk->ahead));
     walk->t = vec3_least(vec3_mad(walls, walk->inverse, walk->bias));
+    return cell;
+}
+
+K_FN struct list grid_list(const struct grid *grid, k_uint cell)
+{
     K_GLOBAL const k_uint *bounds = grid->cells + cell;
     const struct list list = {bounds[0], bounds[1]};
     return list;
+}
+
+K_FN struct list walk_step(const struct grid *grid, struct walk *walk)
+{
+    return grid_list(grid, walk_cell(grid->shape, walk, grid->blocks[walk_block(grid->shape, walk)]));
 }
 
 #endif
