@@ -14,7 +14,7 @@
 
 /* Enough tasks that uneven items even out. */
 #define TASKS_PER_THREAD 64
-#define ZERO_TASK_BYTES ((size_t)2 << 20)
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 struct cpu_device {
     struct device base;
@@ -162,12 +162,6 @@ static orbray_status cpu_open(const char *which, unsigned threads, struct device
     return ORBRAY_OK;
 }
 
-static orbray_status cpu_allocate(struct device *device, struct buffer *buffer, const char *purpose)
-{
-    (void)device;
-    return memory_allocate(buffer->size, purpose, &buffer->handle);
-}
-
 static void cpu_release(struct device *device, struct buffer *buffer)
 {
     (void)device;
@@ -178,13 +172,33 @@ static void zero_task(void *context, size_t task, unsigned worker)
 {
     (void)worker;
     const struct buffer *buffer = context;
-    const size_t offset = task * ZERO_TASK_BYTES;
-    memset((char *)buffer->handle + offset, 0, MIN(ZERO_TASK_BYTES, buffer->size - offset));
+    const size_t offset = task * HUGE_PAGE_BYTES;
+    memset((char *)buffer->handle + offset, 0, MIN(HUGE_PAGE_BYTES, buffer->size - offset));
+}
+
+static void touch_task(void *context, size_t task, unsigned worker)
+{
+    (void)worker;
+    ((volatile char *)((const struct buffer *)context)->handle)[task * HUGE_PAGE_BYTES] = 0;
+}
+
+static void for_each_huge_page(struct device *device, struct buffer *buffer, pool_task *task)
+{
+    pool_run(((struct cpu_device *)device)->pool, divide_up(buffer->size, HUGE_PAGE_BYTES), task, buffer);
+}
+
+/* Left to a kernel, each huge page would be faulted in by all the threads at once, and they would wait for each other.
+ */
+static orbray_status cpu_allocate(struct device *device, struct buffer *buffer, const char *purpose)
+{
+    TRY(memory_allocate(buffer->size, purpose, &buffer->handle));
+    for_each_huge_page(device, buffer, touch_task);
+    return ORBRAY_OK;
 }
 
 static orbray_status cpu_zero(struct device *device, struct buffer *buffer)
 {
-    pool_run(((struct cpu_device *)device)->pool, divide_up(buffer->size, ZERO_TASK_BYTES), zero_task, buffer);
+    for_each_huge_page(device, buffer, zero_task);
     return ORBRAY_OK;
 }
 

@@ -16,10 +16,10 @@ struct grid_params {
     k_uint max_side;
     k_uint bins_are_blocks;
     k_uint counter_copies; /* Of each block's counter, so that items do not queue at a dense block's. A power of two. */
-    k_uint bin_count;
+    k_uint sphere_count, bin_count;
     k_uint run; /* Of blocks or bins, for which one item claims room. */
 };
-K_ASSERT_SIZE(grid_params, 116);
+K_ASSERT_SIZE(grid_params, 120);
 
 /* Room is claimed by adding to these. Nothing needs the runs in order, and a prefix sum takes several launches. */
 struct grid_totals {
@@ -73,6 +73,12 @@ K_FN void grid_rank_spheres(const struct grid_params *p, k_uint item,
                             K_GLOBAL struct grid_rank *K_RESTRICT ranks)
 {
     const struct k_float4 sphere = spheres[item];
+#if K_CPU
+    /* A CPU's atomics wait for their cache lines one after another, unless the lines have been asked for. */
+    const struct k_float4 later = spheres[k_min_uint(item + 16, p->sphere_count - 1)];
+    if (grid_admits(p, later))
+        __builtin_prefetch(&counts[grid_home(p, later, p->bins_are_blocks, blocks)], 1);
+#endif
     struct grid_rank rank = {NO_BIN, 0};
     if (grid_admits(p, sphere)) {
         rank.bin = grid_home(p, sphere, p->bins_are_blocks, blocks);

@@ -2,10 +2,36 @@
 #define KERNEL_BUILD_KERNELS_H
 
 #include "kernel/build/grid.h"
-#include "kernel/build/references.h"
 #include "kernel/build/scan.h"
 #include "kernel/build/sort.h"
 #include "kernel/build/survey.h"
 #include "kernel/build/tree.h"
+
+#if K_CPU
+#include "kernel/build/references_cpu.h"
+#else
+#include "kernel/build/references_gpu.h"
+#endif
+
+K_FN void grid_count_references(const struct reference_params *p, k_uint item,
+                                K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
+                                K_GLOBAL const k_uint *K_RESTRICT wide,
+                                K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL k_uint *K_RESTRICT cells)
+{
+    const struct grid_lists lists = {cells + 1, 0, false};
+    grid_visit_cells(p, item, spheres, wide, blocks, &lists);
+}
+
+K_FN void grid_write_references(const struct reference_params *p, k_uint item,
+                                K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
+                                K_GLOBAL const k_uint *K_RESTRICT wide,
+                                K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL k_uint *K_RESTRICT cells,
+                                K_GLOBAL k_uint *K_RESTRICT references)
+{
+    const struct grid_lists lists = {cells + 1, references, true};
+    grid_visit_cells(p, item, spheres, wide, blocks, &lists);
+    for (k_uint i = 0; item == 0 && i < GRID_LIST_PADDING; i++)
+        references[p->reference_count + i] = 0;
+}
 
 #endif

@@ -26,7 +26,7 @@ struct tuning {
 /* A GPU tests one sphere at a time, so its cells are as fine as 40 bytes a sphere allow. A CPU tests a vector of them.
  */
 static const struct tuning gpu_tuning = {48, 1.5, 3.8};
-static const struct tuning cpu_tuning = {64, 8, 3.5};
+static const struct tuning cpu_tuning = {64, 4, 3.5};
 
 /* The cell size s at which the mean of (1 + diameter / s)^3, over the sampled spheres up to a radius, is `touched`. */
 static double cell_size_for(const struct survey *survey, double radius_limit, double touched)
@@ -112,6 +112,7 @@ struct grid_params plan_grid(const struct survey *survey, const struct device_tr
         .wide_radius = wide_radius,
         .cells_per_sphere = (float)(1 / tuning.spheres_per_cell),
         .max_side = (k_uint)max_side,
+        .sphere_count = survey->count,
         .run = traits->gpu ? 2 : 1024,
         .bins_are_blocks = max_side <= MAX_BIN_SIDE,
         .crowd = max_side > 1 && max_side <= MAX_BIN_SIDE ? BLOCK_CROWD : CELL_CROWD,

@@ -114,9 +114,10 @@ static orbray_status list_spheres(struct builder *b)
     struct structure *s = b->structure;
     const uint32_t count = s->tree.first_sphere;
     const bool share = b->totals.wide <= GRID_MAX_WIDE;
-    struct reference_params params = {.wide_radius = share ? b->plan.wide_radius : INFINITY,
+    struct reference_params params = {.sphere_count = count,
+                                      .wide_radius = share ? b->plan.wide_radius : INFINITY,
                                       .wide_items = share ? b->totals.wide * GRID_SHARES * GRID_SHARES : 0};
-    const uint32_t items = params.wide_items + count;
+    const uint32_t items = device->traits.lanes > 1 ? (uint32_t)divide_up(count, GRID_RUN) : params.wide_items + count;
     const uint64_t budget =
         MIN((uint64_t)count * MAX_REFERENCES_PER_SPHERE + SPARE_REFERENCES, SCAN_OVERFLOW - 2 * GRID_LIST_PADDING);
 

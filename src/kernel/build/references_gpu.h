@@ -1,0 +1,52 @@
+/* Listing spheres in cells, for devices whose items are single lanes. */
+#ifndef KERNEL_BUILD_REFERENCES_GPU_H
+#define KERNEL_BUILD_REFERENCES_GPU_H
+
+#include "kernel/build/references.h"
+
+/* Whether a sphere reaches the cell that holds a corner of its box, by the gaps to the walls that face its centre. */
+K_FN bool grid_corner_touches(const struct grid_footprint *f, k_uint corner, struct grid_block block,
+                              struct vec3 block_corner, struct vec3 cell_corner)
+{
+    const struct vec3 facing = vec3_add(cell_corner, grid_corner(vec3_all(1.0f), vec3_all(0.0f), corner));
+    const struct vec3 walls =
+        vec3_along(vec3_sub(block_corner, f->centre), k_fast_inverse((float)(int)block.side), facing);
+    const struct vec3 outward = vec3_mul(vec3_inverse(f->radii), grid_corner(vec3_all(-1.0f), vec3_all(1.0f), corner));
+    const struct vec3 gap = vec3_max(vec3_mul(walls, outward), vec3_all(0.0f));
+    return vec3_dot(gap, gap) <= 1.0f;
+}
+
+K_FN void grid_visit_corners(const struct grid_shape *shape, const struct grid_footprint *f, k_uint place,
+                             K_GLOBAL const struct grid_block *blocks, const struct grid_lists *lists)
+{
+    k_uint cells[8];
+    K_UNROLL
+    for (k_uint corner = 0; corner < 8; corner++) {
+        const struct vec3 point = grid_corner(f->low, f->high, corner);
+        struct vec3 block_corner, cell_corner;
+        const struct grid_block block = blocks[grid_find_block(shape, point, &block_corner)];
+        cells[corner] = grid_find_cell(block, vec3_sub(point, block_corner), &cell_corner);
+        if (grid_corner_is_first(cells, 1, corner) && grid_corner_touches(f, corner, block, block_corner, cell_corner))
+            grid_enter(lists, cells[corner], place);
+    }
+}
+
+/* The first `wide_items` items share the wide spheres; the rest take a sphere each. */
+K_FN void grid_visit_cells(const struct reference_params *p, k_uint item, K_GLOBAL const struct k_float4 *spheres,
+                           K_GLOBAL const k_uint *wide, K_GLOBAL const struct grid_block *blocks,
+                           const struct grid_lists *lists)
+{
+    const bool shared = item < p->wide_items;
+    const k_uint place = shared ? wide[item / (GRID_SHARES * GRID_SHARES)] : item - p->wide_items;
+    const struct k_float4 sphere = spheres[place];
+    if (shared != (sphere.w > p->wide_radius))
+        return;
+    const struct grid_footprint f = grid_footprint_of(&p->shape, sphere);
+    if (!shared && grid_is_narrow(p, &f))
+        grid_visit_corners(&p->shape, &f, place, blocks, lists);
+    else
+        grid_visit_box(&p->shape, &f, place, blocks, shared ? item % (GRID_SHARES * GRID_SHARES) : 0,
+                       shared ? GRID_SHARES : 1, lists);
+}
+
+#endif
