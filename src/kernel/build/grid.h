@@ -16,16 +16,17 @@ struct grid_params {
     k_uint max_side;
     k_uint bins_are_blocks;
     k_uint counter_copies; /* Of each block's counter, so that items do not queue at a dense block's. A power of two. */
-    k_uint sphere_count, bin_count;
-    k_uint run; /* Of blocks or bins, for which one item claims room. */
+    k_uint sphere_count;
+    k_uint run; /* Of blocks, for which one item claims cells. */
 };
-K_ASSERT_SIZE(grid_params, 120);
+K_ASSERT_SIZE(grid_params, 116);
 
-/* Room is claimed by adding to these. Nothing needs the runs in order, and a prefix sum takes several launches. */
+/* Cells, and places in the list of wide spheres, are claimed by adding. Nothing needs these in order, and a prefix sum
+ * takes several launches. */
 struct grid_totals {
-    k_uint cells, spheres, wide;
+    k_uint cells, wide;
 };
-K_ASSERT_SIZE(grid_totals, 12);
+K_ASSERT_SIZE(grid_totals, 8);
 
 K_FN bool grid_admits(const struct grid_params *p, struct k_float4 sphere)
 {
@@ -116,25 +117,15 @@ K_FN void grid_divide_blocks(const struct grid_params *p, k_uint item, K_GLOBAL 
         blocks[i].first_cell += first_cell;
 }
 
-/* Replaces each bin's count by its first place, or by NO_BIN if it is crowded. */
-K_FN void grid_place_bins(const struct grid_params *p, k_uint item, K_GLOBAL k_uint *K_RESTRICT counts,
-                          K_GLOBAL struct grid_totals *K_RESTRICT totals)
+K_FN void grid_empty_crowds(const struct grid_params *p, k_uint item, K_GLOBAL k_uint *K_RESTRICT counts)
 {
-    const k_uint end = k_min_uint((item + 1) * p->run, p->bin_count);
-    k_uint kept = 0;
-    for (k_uint i = item * p->run; i < end; i++)
-        kept += counts[i] > p->crowd ? 0 : counts[i];
-    k_uint place = k_atomic_add(&totals->spheres, kept);
-    for (k_uint i = item * p->run; i < end; i++) {
-        const k_uint count = counts[i];
-        counts[i] = count > p->crowd ? NO_BIN : place;
-        place += count > p->crowd ? 0 : count;
-    }
+    if (counts[item] > p->crowd)
+        counts[item] = 0;
 }
 
 K_FN bool grid_keeps(struct grid_rank rank, K_GLOBAL const k_uint *starts)
 {
-    return rank.bin != NO_BIN && starts[rank.bin] != NO_BIN;
+    return rank.bin != NO_BIN && starts[rank.bin + 1] != starts[rank.bin];
 }
 
 /* Scattering the ids and then gathering the spheres is several times as fast as scattering both. */

@@ -12,7 +12,7 @@
     K_ENTRY(grid_count_blocks, grid_params, 2, 256)          \
     K_ENTRY(grid_divide_blocks, grid_params, 3, 128)         \
     K_ENTRY(grid_rank_spheres, grid_params, 4, 256)          \
-    K_ENTRY(grid_place_bins, grid_params, 2, 128)            \
+    K_ENTRY(grid_empty_crowds, grid_params, 1, 256)          \
     K_ENTRY(grid_sort_ids, grid_params, 3, 256)              \
     K_ENTRY(grid_flag_rest, grid_params, 3, 256)             \
     K_ENTRY(grid_gather, grid_params, 5, 256)                \

@@ -64,19 +64,20 @@ static orbray_status count_and_divide_blocks(struct builder *b, const struct buf
 static orbray_status rank_spheres(struct builder *b, const struct buffer *input)
 {
     struct device *device = b->device;
-    struct grid_params *plan = &b->plan;
+    const struct grid_params *plan = &b->plan;
     const uint32_t count = b->structure->survey.count;
     if (!plan->bins_are_blocks)
         TRY(count_and_divide_blocks(b, input, count));
-    plan->bin_count = plan->bins_are_blocks ? grid_block_count(&plan->shape) : b->totals.cells;
-    TRY(allocate_counters(device, plan->bin_count, &b->counts));
+    const uint32_t bins = plan->bins_are_blocks ? grid_block_count(&plan->shape) : b->totals.cells;
+    TRY(allocate_counters(device, (size_t)bins + 1, &b->counts));
     TRY(device_allocate(device, count * sizeof(struct grid_rank), "sorting", &b->ranks));
     TRY(device_launch(device,
                       LAUNCH(grid_rank_spheres, count, plan, input, b->structure->blocks, b->counts, b->ranks)));
     if (plan->bins_are_blocks)
         TRY(divide_blocks(b));
-    return device_launch(
-        device, LAUNCH(grid_place_bins, (uint32_t)divide_up(plan->bin_count, plan->run), plan, b->counts, b->claims));
+    TRY(device_launch(device, LAUNCH(grid_empty_crowds, bins, plan, b->counts)));
+    TRY(array_scan(device, b->counts, bins, &b->structure->tree.first_sphere));
+    return plan->bins_are_blocks ? read_totals(b) : ORBRAY_OK;
 }
 
 /* Fills the structure's spheres and ids, and builds the tree over those that the grid leaves out. */
@@ -86,9 +87,6 @@ static orbray_status sort_spheres(struct builder *b, const struct buffer *input)
     struct structure *s = b->structure;
     const uint32_t count = s->survey.count;
     TRY(allocate_uints(device, count, &s->ids));
-    /* Waiting here, and not after the launch, lets the next allocations overlap it. */
-    TRY(read_totals(b));
-    s->tree.first_sphere = b->totals.spheres;
     TRY(device_launch(device, LAUNCH(grid_sort_ids, count, &b->plan, b->ranks, b->counts, s->ids)));
 
     if (s->tree.first_sphere < count) {
