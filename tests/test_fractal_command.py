@@ -135,3 +135,10 @@ def test_a_forced_type_warns_only_when_it_cannot_resolve_the_view(orbray):
 )
 def test_a_mistake_names_its_flag(orbray, flags):
     assert flags[0] in orbray(*SMALL, *flags, status=2).stderr
+
+
+@pytest.mark.parametrize("precision", ["double-single", "double"])
+def test_the_escape_test_is_as_precise_as_the_orbit(orbray, tmp_path, precision):
+    view = ("--size", "5x1", "--center", "-2,0", "--zoom", "4e7", "--escape-radius", "2")
+    orbray("fractal", *view, "--precision", precision, "--raw", "count=count.npy")
+    assert np.load(tmp_path / "count.npy").tolist() == [[1, 1, -1, -1, -1]]

@@ -21,7 +21,7 @@ struct iterate {
 
 /* What all orbits share. */
 struct orbit_rule {
-    k_real radius_squared;
+    number minus_radius_squared;
     k_real dc_re, dc_im;
     /* Known at compile time: */
     bool slope; /* Follow the derivative. */
@@ -51,7 +51,7 @@ K_FN k_real complex_norm(struct complex_number z)
 
 K_FN k_word is_inside(const struct orbit_rule *rule, struct complex_number z)
 {
-    return complex_norm(z) <= rule->radius_squared;
+    return number_rounded(number_mad(z.re, z.re, number_mad(z.im, z.im, rule->minus_radius_squared))) <= 0;
 }
 
 /* re^2 - a b + c_re. One order is the shorter chain for a CPU; the other suits a GPU's register banks. */

@@ -221,7 +221,7 @@ K_FN struct orbit_rule rule_of(const struct escape_params *p, bool slope)
     /* A Julia set's c is the same everywhere. A trace of change keeps a dwindling derivative out of the denormal
      * numbers, on which CPUs are slow. */
     const k_real trace = k_real_of(0x1p-100f);
-    const struct orbit_rule rule = {number_rounded(number_of_constant(p->radius_squared)),
+    const struct orbit_rule rule = {number_negated(number_of_constant(p->radius_squared)),
                                     p->julia ? trace : number_rounded(number_of_constant(p->step_re)),
                                     p->julia ? trace : number_rounded(number_of_constant(p->step_im)),
                                     slope,
