@@ -122,3 +122,13 @@ def test_devices_are_usable_or_say_why(orbray):
     for device in devices:
         assert device["id"] in text
         assert device["memory_bytes"] > 0 if device["usable"] else device["problem"] in text
+
+
+@pytest.mark.parametrize(("far", "warning"), [(0, ""), (1, "framed without them"), (100, "too small to be seen")])
+def test_an_automatic_view_that_hides_particles_says_so(orbray, tmp_path, far, warning):
+    spheres = np.random.default_rng(1).random((200, 4))
+    spheres[:far, :3] += 1e6
+    np.save(tmp_path / "spheres.npy", spheres)
+    message = orbray("render", "spheres.npy", *SMALL, "-o", "spheres.png").stderr
+    assert warning in message
+    assert bool(message) == bool(warning)

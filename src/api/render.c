@@ -70,16 +70,14 @@ static orbray_status trace(struct job *job, struct sphere_set *set, const struct
 {
     struct scene *scene;
     struct scene_times times;
-    TRY(scene_create(job->opener.device, set, &times, &scene));
+    TRY(scene_create(job->opener.device, set, camera_focus(&options->camera), &times, &scene));
     job->times.upload_ms = times.upload_ms;
     job->times.build_ms = times.build_ms;
-    if (scene->structure.survey.has_outliers && !options->camera.has_eye)
-        observer_notify(
-            &job->observer, ORBRAY_EVENT_WARNING,
-            "some particles lie far from the rest, and the picture is framed without them; --eye sets the view");
     struct tracer *tracer = NULL;
     orbray_status status = tracer_create(scene, options, &tracer);
     if (status == ORBRAY_OK) {
+        if (tracer_warning(tracer))
+            observer_notify(&job->observer, ORBRAY_EVENT_WARNING, tracer_warning(tracer));
         const struct film_source source = tracer_source(tracer);
         status = job_finish(job, &source);
     }

@@ -24,8 +24,8 @@ struct sphere_workload {
 };
 
 /* Leaves the last run's scene. */
-static orbray_status time_builds(const struct sphere_data *data, struct device *device, unsigned runs, json_t *figures,
-                                 struct scene **scene)
+static orbray_status time_builds(const struct sphere_data *data, struct focus focus, struct device *device,
+                                 unsigned runs, json_t *figures, struct scene **scene)
 {
     double times[1 + BENCH_MAX_RUNS];
     for (unsigned run = 0; run <= runs; run++) {
@@ -35,7 +35,7 @@ static orbray_status time_builds(const struct sphere_data *data, struct device *
         struct sphere_set set;
         TRY(sphere_data_generate(data, &set));
         struct scene_times taken;
-        TRY(scene_create(device, &set, &taken, scene));
+        TRY(scene_create(device, &set, focus, &taken, scene));
         times[run] = taken.build_ms;
     }
     json_object_set_new(figures, "build_ms", json_real(bench_median(times + 1, runs)));
@@ -113,7 +113,7 @@ static orbray_status run(const void *details, struct device *device, unsigned ru
     const struct tracer_options options = view_of(&workload->data, device);
     struct scene *scene = NULL;
     struct tracer *tracer = NULL;
-    orbray_status status = time_builds(&workload->data, device, runs, figures, &scene);
+    orbray_status status = time_builds(&workload->data, camera_focus(&options.camera), device, runs, figures, &scene);
     if (status == ORBRAY_OK)
         status = tracer_create(scene, &options, &tracer);
     if (status == ORBRAY_OK)

@@ -139,6 +139,23 @@ static orbray_status frame(const struct scene *scene, const struct camera_option
     return ORBRAY_OK;
 }
 
+static double half_tangent_of(const struct camera_options *options)
+{
+    return tan((options->fov > 0 ? options->fov : DEFAULT_FOV) * M_PI / 360);
+}
+
+struct focus camera_focus(const struct camera_options *options)
+{
+    const double *eye = options->eye, *target = options->look_at;
+    struct focus focus = {{target[0], target[1], target[2]}, INFINITY};
+    if (options->has_look_at && options->ortho_height > 0)
+        focus.size = options->ortho_height;
+    else if (options->has_look_at && options->has_eye && !options->orthographic)
+        focus.size =
+            2 * half_tangent_of(options) * hypot(hypot(eye[0] - target[0], eye[1] - target[1]), eye[2] - target[2]);
+    return focus;
+}
+
 orbray_status camera_place(const struct scene *scene, const struct camera_options *options, uint32_t width,
                            uint32_t height, struct camera *out)
 {
@@ -146,7 +163,7 @@ orbray_status camera_place(const struct scene *scene, const struct camera_option
     if (options->orthographic)
         view.half_height = options->ortho_height / 2 / scene->structure.survey.unit;
     else
-        view.half_tangent = tan((options->fov > 0 ? options->fov : DEFAULT_FOV) * M_PI / 360);
+        view.half_tangent = half_tangent_of(options);
     TRY(orient(scene, options, &view));
     if (!options->has_eye || (options->orthographic && options->ortho_height == 0))
         TRY(frame(scene, options, &view));
@@ -165,6 +182,7 @@ orbray_status camera_place(const struct scene *scene, const struct camera_option
                   .eye_distance = (float)distance},
         .right = narrow(view.right),
         .up = narrow(view.up),
+        .pixel_size = 2 * view.half_height / height + dot(along(view.target, -1, view.eye), view.forward) * spread,
     };
     if (!isfinite(vec3_dot(out->frame.origin, vec3_all(1)) + (float)(pitch * fmax(width, height))))
         return error_set(ORBRAY_ERROR_ARGUMENT,

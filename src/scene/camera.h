@@ -12,10 +12,14 @@ struct camera_options {
     double ortho_height; /* 0 fits the data. */
 };
 
+/* For building a scene that is most precise where this camera looks. */
+struct focus camera_focus(const struct camera_options *options);
+
 /* A camera in scene units. */
 struct camera {
     struct camera_frame frame;
     struct vec3 right, up; /* With frame.forward, the picture's unit axes. */
+    double pixel_size;     /* At the point looked at. */
 };
 
 /* An impossible camera is an argument error. */

@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-static orbray_status upload_and_build(struct scene *scene, struct sphere_set *set, struct buffer **spheres,
-                                      struct scene_times *times)
+static orbray_status upload_and_build(struct scene *scene, struct sphere_set *set, struct focus focus,
+                                      struct buffer **spheres, struct scene_times *times)
 {
     struct device *device = scene->device;
     const double start = clock_ms();
@@ -17,14 +17,17 @@ static orbray_status upload_and_build(struct scene *scene, struct sphere_set *se
     TRY(device_adopt(device, taken.colors, taken.count * sizeof *taken.colors, "the spheres' colours", &scene->colors));
     times->upload_ms = clock_ms() - start;
 
+    for (int axis = 0; axis < 3; axis++)
+        focus.point[axis] -= taken.origin[axis];
     TRY(device_start_timer(device));
-    TRY(structure_build(device, spheres, (uint32_t)taken.count, &scene->structure));
+    TRY(structure_build(device, spheres, (uint32_t)taken.count, &focus, &scene->structure));
     for (int axis = 0; axis < 3; axis++)
         scene->origin[axis] = taken.origin[axis] + scene->structure.survey.origin[axis];
     return device_stop_timer(device, &times->build_ms);
 }
 
-orbray_status scene_create(struct device *device, struct sphere_set *set, struct scene_times *times, struct scene **out)
+orbray_status scene_create(struct device *device, struct sphere_set *set, struct focus focus, struct scene_times *times,
+                           struct scene **out)
 {
     *out = NULL;
     struct scene *scene = calloc(1, sizeof *scene);
@@ -34,7 +37,7 @@ orbray_status scene_create(struct device *device, struct sphere_set *set, struct
     }
     scene->device = device;
     struct buffer *spheres = NULL;
-    const orbray_status status = upload_and_build(scene, set, &spheres, times);
+    const orbray_status status = upload_and_build(scene, set, focus, &spheres, times);
     device_release(device, &spheres);
     sphere_set_release(set);
     if (status == ORBRAY_OK)

@@ -17,6 +17,6 @@ struct scene_times {
 
 /* Uploads at least one sphere and builds the acceleration structure. Takes over the set's arrays and leaves it empty,
  * even on failure. The caller destroys the scene before the device. */
-orbray_status scene_create(struct device *device, struct sphere_set *set, struct scene_times *times,
+orbray_status scene_create(struct device *device, struct sphere_set *set, struct focus focus, struct scene_times *times,
                            struct scene **out);
 void scene_destroy(struct scene *scene); /* Accepts NULL. */

@@ -17,6 +17,9 @@
 #define MAX_BATCH_RAYS 150000000
 #define RAYS_PER_WARP 512
 
+/* Spheres that cover less than this share of the picture leave it looking empty. */
+#define VISIBLE_SHARE 1e-4
+
 const struct film_channel tracer_channels[TRACER_CHANNEL_COUNT] = {
     [CHANNEL_ID] = {"id", CHANNEL_INT32, 1},
     [CHANNEL_DEPTH] = {"depth", CHANNEL_FLOAT32, 1},
@@ -28,6 +31,7 @@ struct tracer {
     const struct scene *scene;
     struct trace_params params; /* Less what changes from batch to batch. */
     struct buffer *hits, *tallies, *linear;
+    const char *warning;
 };
 
 #define WORLD_BUFFERS_OF(s) (s)->spheres, (s)->ids, (s)->blocks, (s)->cells, (s)->references, (s)->nodes
@@ -123,11 +127,23 @@ static orbray_status write_channel(void *self, uint32_t channel, struct film_row
                                                scene->structure.ids, tracer->hits, tracer->tallies, values));
 }
 
+static const char *framing_warning(const struct survey *survey, const struct camera *camera, double pixels)
+{
+    const double radius = survey->largest_radius;
+    if (!(survey->count * M_PI * radius * radius > VISIBLE_SHARE * pixels * camera->pixel_size * camera->pixel_size))
+        return "the spheres are too small to be seen from this far; --radius enlarges them, and --eye moves closer";
+    return survey->has_outliers
+               ? "some particles lie far from the rest, and the picture is framed without them; --eye sets the view"
+               : NULL;
+}
+
 static orbray_status set_up(struct tracer *tracer, const struct tracer_options *options)
 {
     const struct scene *scene = tracer->scene;
     struct camera camera;
     TRY(camera_place(scene, &options->camera, options->width, options->height, &camera));
+    if (!options->camera.has_eye && options->camera.ortho_height == 0)
+        tracer->warning = framing_warning(&scene->structure.survey, &camera, (double)options->width * options->height);
     struct trace_params *params = &tracer->params;
     *params = sampling_for(options);
     params->grid = scene->structure.grid;
@@ -171,6 +187,11 @@ void tracer_destroy(struct tracer *tracer)
     device_release(tracer->scene->device, &tracer->tallies);
     device_release(tracer->scene->device, &tracer->linear);
     free(tracer);
+}
+
+const char *tracer_warning(const struct tracer *tracer)
+{
+    return tracer->warning;
 }
 
 struct film_source tracer_source(struct tracer *tracer)

@@ -136,11 +136,11 @@ static orbray_status list_spheres(struct builder *b)
         device, LAUNCH(grid_write_references, items, &params, s->spheres, b->wide, s->blocks, s->cells, s->references));
 }
 
-static orbray_status build(struct builder *b, struct buffer **input, uint32_t count)
+static orbray_status build(struct builder *b, struct buffer **input, uint32_t count, const struct focus *focus)
 {
     struct device *device = b->device;
     struct structure *s = b->structure;
-    TRY(survey_take(device, *input, count, &s->survey));
+    TRY(survey_take(device, *input, count, focus, &s->survey));
     b->plan = plan_grid(&s->survey, &device->traits, 1);
     TRY(rank_spheres(b, *input));
     TRY(sort_spheres(b, *input));
@@ -152,11 +152,12 @@ static orbray_status build(struct builder *b, struct buffer **input, uint32_t co
     return ORBRAY_OK;
 }
 
-orbray_status structure_build(struct device *device, struct buffer **input, uint32_t count, struct structure *out)
+orbray_status structure_build(struct device *device, struct buffer **input, uint32_t count, const struct focus *focus,
+                              struct structure *out)
 {
     *out = (struct structure){0};
     struct builder builder = {.device = device, .structure = out};
-    const orbray_status status = build(&builder, input, count);
+    const orbray_status status = build(&builder, input, count, focus);
     device_release(device, input);
     device_release(device, &builder.claims);
     device_release(device, &builder.counts);

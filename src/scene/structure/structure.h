@@ -15,7 +15,8 @@ struct structure {
 };
 
 /* Builds on the device from at least one sphere. Releases `*input` as soon as it can, even on failure. */
-orbray_status structure_build(struct device *device, struct buffer **input, uint32_t count, struct structure *out);
+orbray_status structure_build(struct device *device, struct buffer **input, uint32_t count, const struct focus *focus,
+                              struct structure *out);
 /* Accepts a zeroed or half-built structure. */
 void structure_release(struct device *device, struct structure *structure);
 

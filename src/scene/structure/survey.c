@@ -12,6 +12,8 @@
 /* Centres more than this many core sizes outside the core are far outliers. */
 #define OUTLIER_DISTANCE 4
 
+#define CLOSE_UP_RATIO 64
+
 static const struct survey_params whole_space = {
     .directions = {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
     .region = {{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}},
@@ -133,35 +135,48 @@ static struct box study_sample(const struct k_float4 *samples, struct survey *su
     return core_size(quartiles, survey) < speck ? quartiles : core;
 }
 
+/* Whether floats about `zero` would be too coarse for a view of some part of the data. */
+static bool is_close_up(const struct focus *focus, struct vec3 point, struct vec3 zero, struct box all)
+{
+    const struct vec3 slack = vec3_all((float)focus->size);
+    return vec3_magnitude(vec3_sub(point, zero)) > CLOSE_UP_RATIO * focus->size &&
+           box_contains((struct box){vec3_sub(all.low, slack), vec3_add(all.high, slack)}, point);
+}
+
 /* Returns whether the spheres have to be rewritten. */
-static bool choose_units(struct box core, struct survey *survey, struct rescale_params *params)
+static bool choose_units(struct box core, const struct focus *focus, struct survey *survey,
+                         struct rescale_params *params)
 {
     const double size = core_size(core, survey);
     const struct vec3 centre = box_centre(core);
-    const bool far = vec3_magnitude(centre) > 4 * size;
+    const struct vec3 zero = vec3_magnitude(centre) > 4 * size ? centre : vec3_all(0);
+    const struct vec3 point = vec3_make((float)focus->point[0], (float)focus->point[1], (float)focus->point[2]);
     const bool extreme = size > 0x1p24 || (size > 0 && size < 0x1p-12);
     survey->unit = extreme ? ldexp(1, MIN(MAX(ilogb(size), -120), 120)) : 1;
-    *params = (struct rescale_params){far ? centre : vec3_all(0), (float)(1 / survey->unit)};
+    *params =
+        (struct rescale_params){is_close_up(focus, point, zero, survey->all) ? point : zero, (float)(1 / survey->unit)};
     survey->origin[0] = params->origin.x;
     survey->origin[1] = params->origin.y;
     survey->origin[2] = params->origin.z;
-    return far || extreme;
+    return extreme || vec3_magnitude(params->origin) > 0;
 }
 
-orbray_status survey_take(struct device *device, struct buffer *spheres, uint32_t count, struct survey *out)
+orbray_status survey_take(struct device *device, struct buffer *spheres, uint32_t count, const struct focus *focus,
+                          struct survey *out)
 {
     out->count = count;
     out->sample_count = MIN(count, SURVEY_SAMPLES);
     struct survey_result result;
     TRY(measure(device, spheres, count, whole_space, &result));
     struct box core = study_sample(result.samples, out);
+    out->all = bounds_of(&result);
     struct rescale_params rescale;
-    if (choose_units(core, out, &rescale)) {
+    if (choose_units(core, focus, out, &rescale)) {
         TRY(device_launch(device, LAUNCH(survey_rescale, count, &rescale, spheres)));
         TRY(measure(device, spheres, count, whole_space, &result));
         core = study_sample(result.samples, out);
+        out->all = bounds_of(&result);
     }
-    out->all = bounds_of(&result);
 
     const struct vec3 slack = vec3_all((float)(OUTLIER_DISTANCE * core_size(core, out)));
     struct survey_params near_core = whole_space;

@@ -5,7 +5,8 @@
 #include "kernel/build/survey.h"
 
 /* Lengths are in scene units: a position in the input is origin + position × unit. Scene units keep the bulk of the
- * data near zero, where floats are dense, and its size far from where their squares overflow. */
+ * data, or the focus of a close-up, near zero, where floats are dense, and its size far from where their squares
+ * overflow. */
 struct survey {
     uint32_t count;
     double origin[3], unit;
@@ -17,8 +18,15 @@ struct survey {
     float sample_radii[SURVEY_SAMPLES];
 };
 
+/* What a camera is known to look at, in the input's coordinates. */
+struct focus {
+    double point[3];
+    double size; /* Of the view there; infinite if nothing is known. */
+};
+
 /* Surveys `count` spheres, and rewrites them in scene units. */
-orbray_status survey_take(struct device *device, struct buffer *spheres, uint32_t count, struct survey *out);
+orbray_status survey_take(struct device *device, struct buffer *spheres, uint32_t count, const struct focus *focus,
+                          struct survey *out);
 
 /* How far the surfaces of the spheres centred in `region` reach along each unit direction. */
 orbray_status survey_reach_along(struct device *device, const struct buffer *spheres, uint32_t count, struct box region,
