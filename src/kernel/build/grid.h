@@ -56,6 +56,9 @@ K_ASSERT_SIZE(grid_rank, 8);
 
 #define NO_BIN 0xffffffffu
 
+/* How many items ahead a CPU asks for the memory that it will need. */
+#define GRID_LOOKAHEAD 32
+
 /* With more wide spheres than this, an item for each fills any device. */
 #define GRID_MAX_WIDE 262144
 
@@ -76,7 +79,7 @@ K_FN void grid_rank_spheres(const struct grid_params *p, k_uint item,
     const struct k_float4 sphere = spheres[item];
 #if K_CPU
     /* A CPU's atomics wait for their cache lines one after another, unless the lines have been asked for. */
-    const struct k_float4 later = spheres[k_min_uint(item + 16, p->sphere_count - 1)];
+    const struct k_float4 later = spheres[k_min_uint(item + GRID_LOOKAHEAD, p->sphere_count - 1)];
     if (grid_admits(p, later))
         __builtin_prefetch(&counts[grid_home(p, later, p->bins_are_blocks, blocks)], 1);
 #endif
@@ -150,6 +153,9 @@ K_FN void grid_gather(const struct grid_params *p, k_uint item, K_GLOBAL const s
                       K_GLOBAL const k_uint *K_RESTRICT ids, K_GLOBAL struct k_float4 *K_RESTRICT sorted,
                       K_GLOBAL k_uint *K_RESTRICT wide, K_GLOBAL struct grid_totals *K_RESTRICT totals)
 {
+#if K_CPU
+    __builtin_prefetch(&spheres[ids[k_min_uint(item + GRID_LOOKAHEAD, p->sphere_count - 1)]]);
+#endif
     const struct k_float4 sphere = spheres[ids[item]];
     sorted[item] = sphere;
     if (sphere.w > p->wide_radius)

@@ -67,8 +67,14 @@ K_FN void grid_enter_all(const struct grid_lists *lists, struct grid_entry *entr
         used_count += tallies[slot]++ == 0;
         entries[kept++] = (struct grid_entry){slot, entry.sphere};
     }
-    for (size_t i = 0; i < used_count; i++)
-        tallies[used[i]] = k_atomic_add(&lists->cursors[owners[used[i]]], tallies[used[i]]);
+    for (size_t i = 0; i < used_count; i++) {
+        const k_uint tally = tallies[used[i]], first = k_atomic_add(&lists->cursors[owners[used[i]]], tally);
+        tallies[used[i]] = first;
+        if (lists->write) {
+            __builtin_prefetch(&lists->references[first], 1);
+            __builtin_prefetch(&lists->references[first + tally - 1], 1);
+        }
+    }
     for (size_t i = 0; lists->write && i < kept; i++)
         lists->references[tallies[entries[i].cell]++] = first_place + entries[i].sphere;
 }
