@@ -5,8 +5,6 @@
 
 #include "kernel/build/references.h"
 
-#define TALLY_BITS 10
-
 /* A sphere of the run in a cell. */
 struct grid_entry {
     k_uint cell, sphere;
@@ -44,39 +42,18 @@ K_FN void grid_run_find_cells(const struct grid_shape *shape, struct grid_run *K
     }
 }
 
-/* Atomics are slow, and a run's entries share few cells. So they are tallied in a small table, and each cell's are
- * claimed at once. A cell whose place in the table is taken gets its entries one by one. */
-K_FN void grid_enter_all(const struct grid_lists *lists, struct grid_entry *entries, size_t count, k_uint first_place)
+/* An atomic waits for the stores before it, so all the slots are claimed before any is written. */
+K_FN void grid_enter_all(const struct grid_lists *lists, const struct grid_entry *entries, size_t count,
+                         k_uint first_place)
 {
-    k_uint owners[1 << TALLY_BITS], tallies[1 << TALLY_BITS];
+    k_uint slots[8 * GRID_RUN];
     for (size_t i = 0; i < count; i++) {
-        const k_uint cell = entries[i].cell, slot = cell * 0x9e3779b9u >> (32 - TALLY_BITS);
-        owners[slot] = cell;
-        tallies[slot] = 0;
+        slots[i] = k_atomic_add(&lists->cursors[entries[i].cell], 1u);
+        if (lists->write)
+            __builtin_prefetch(&lists->references[slots[i]], 1);
     }
-    k_uint used[(1 << TALLY_BITS) + 1];
-    size_t used_count = 0, kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct grid_entry entry = entries[i];
-        const k_uint slot = entry.cell * 0x9e3779b9u >> (32 - TALLY_BITS);
-        if (owners[slot] != entry.cell) {
-            grid_enter(lists, entry.cell, first_place + entry.sphere);
-            continue;
-        }
-        used[used_count] = slot;
-        used_count += tallies[slot]++ == 0;
-        entries[kept++] = (struct grid_entry){slot, entry.sphere};
-    }
-    for (size_t i = 0; i < used_count; i++) {
-        const k_uint tally = tallies[used[i]], first = k_atomic_add(&lists->cursors[owners[used[i]]], tally);
-        tallies[used[i]] = first;
-        if (lists->write) {
-            __builtin_prefetch(&lists->references[first], 1);
-            __builtin_prefetch(&lists->references[first + tally - 1], 1);
-        }
-    }
-    for (size_t i = 0; lists->write && i < kept; i++)
-        lists->references[tallies[entries[i].cell]++] = first_place + entries[i].sphere;
+    for (size_t i = 0; lists->write && i < count; i++)
+        lists->references[slots[i]] = first_place + entries[i].sphere;
 }
 
 K_FN void grid_visit_cells(const struct reference_params *p, k_uint item, const struct k_float4 *spheres,
