@@ -149,9 +149,11 @@ struct census {
     uint32_t in_grid, in_tree, hits, doubtful;
 };
 
-static void check_view(struct device *device, struct spheres spheres, uint64_t seed, struct census *census)
+static void check_view(struct device *device, struct spheres spheres, uint64_t seed, double zoom, struct census *census)
 {
     struct tracer_options options = view(seed);
+    options.camera.fov /= zoom;
+    options.camera.ortho_height /= zoom;
     options.ao_distance = seed % 2 ? 1.5 : INFINITY;
     struct traced traced = traced_render(device, spheres, &options, 0);
     double difference = 0;
@@ -183,8 +185,10 @@ static struct census check_kind(void **state, scene_kind *kind)
 {
     struct device *device = test_device(state);
     struct census census = {0};
-    for (uint64_t seed = 0; seed < 3; seed++)
-        check_view(device, generate(kind, MAX_SPHERES - 333 * seed, seed), seed, &census);
+    /* A CPU follows the rays of the closer views as beams, some or all of the way. */
+    static const double zooms[] = {1, 1, 1, 5, 3, 4};
+    for (uint64_t seed = 0; seed < COUNT_OF(zooms); seed++)
+        check_view(device, generate(kind, MAX_SPHERES - 333 * (seed % 3), seed), seed, zooms[seed], &census);
     assert_true(census.hits > 200 && census.doubtful < census.hits / 10);
     return census;
 }
@@ -210,13 +214,13 @@ static void flat_sheets_and_lines(void **state)
 
 static void far_outliers(void **state)
 {
-    assert_in_range(check_kind(state, outliers).in_tree, 1, 3 * MAX_SPHERES / 300);
+    assert_in_range(check_kind(state, outliers).in_tree, 1, 6 * MAX_SPHERES / 300);
 }
 
 static void coincident_centres(void **state)
 {
     const struct census census = check_kind(state, coincident);
-    assert_true(census.in_grid + census.in_tree < MAX_SPHERES);
+    assert_true(census.in_grid + census.in_tree < 2 * MAX_SPHERES);
 }
 
 static void radii_far_apart(void **state)
@@ -230,8 +234,8 @@ static void few_spheres(void **state)
     struct device *device = test_device(state);
     struct census census = {0};
     for (uint64_t count = 1; count < 200; count += 1 + count / 2) {
-        check_view(device, generate(coincident, count, count), count, &census);
-        check_view(device, generate(giants, count, count), count + 1, &census);
+        check_view(device, generate(coincident, count, count), count, 1, &census);
+        check_view(device, generate(giants, count, count), count + 1, 1, &census);
     }
     assert_true(census.hits > 1000);
 }

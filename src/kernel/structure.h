@@ -63,6 +63,27 @@ K_FN k_uint grid_find_cell(struct grid_block block, struct vec3 point, struct ve
                            k_whole_product(point.y, side, &corner->y), k_whole_product(point.z, side, &corner->z));
 }
 
+/* The last cell, of `side` along one axis of a block, that starts at or before `coordinate`. */
+K_FN k_uint grid_clamped_cell(float coordinate, k_uint side)
+{
+    float whole;
+    return k_whole_product(k_clamp(coordinate, 0.0f, 0x1.fffffep-1f), (float)(int)side, &whole);
+}
+
+struct cell_range {
+    k_uint first_x, first_y, first_z, last_x, last_y, last_z;
+};
+
+/* Those cells of the block at `corner` that a box in grid coordinates overlaps. */
+K_FN struct cell_range grid_cells_within(struct box box, struct grid_block block, struct vec3 corner)
+{
+    const struct vec3 low = vec3_sub(box.low, corner), high = vec3_sub(box.high, corner);
+    const struct cell_range range = {grid_clamped_cell(low.x, block.side),  grid_clamped_cell(low.y, block.side),
+                                     grid_clamped_cell(low.z, block.side),  grid_clamped_cell(high.x, block.side),
+                                     grid_clamped_cell(high.y, block.side), grid_clamped_cell(high.z, block.side)};
+    return range;
+}
+
 #define TREE_WIDTH 8
 #define TREE_MAX_DEPTH 10
 

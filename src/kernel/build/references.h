@@ -68,28 +68,18 @@ K_FN void grid_enter(const struct grid_lists *lists, k_uint cell, k_uint place)
         lists->references[slot] = place;
 }
 
-/* The last cell, of `side` along one axis of a block, that starts at or before `coordinate`. */
-K_FN k_uint grid_clamped_cell(float coordinate, k_uint side)
-{
-    float whole;
-    return k_whole_product(k_clamp(coordinate, 0.0f, 0x1.fffffep-1f), (float)(int)side, &whole);
-}
-
 /* Enters a sphere in one block's cells within its box: in every `stride`-th row along y and z, as `share` says. */
 K_FN void grid_visit_block(const struct grid_footprint *f, k_uint place, struct grid_block block, struct vec3 corner,
                            k_uint share, k_uint stride, const struct grid_lists *lists)
 {
-    const struct vec3 low = vec3_sub(f->low, corner);
-    const struct vec3 high = vec3_sub(f->high, corner);
-    const k_uint first_x = grid_clamped_cell(low.x, block.side), last_x = grid_clamped_cell(high.x, block.side);
-    const k_uint first_y = grid_clamped_cell(low.y, block.side), last_y = grid_clamped_cell(high.y, block.side);
-    const k_uint first_z = grid_clamped_cell(low.z, block.side), last_z = grid_clamped_cell(high.z, block.side);
+    const struct box box = {f->low, f->high};
+    const struct cell_range cells = grid_cells_within(box, block, corner);
     K_NO_UNROLL
-    for (k_uint z = first_z + share / GRID_SHARES; z <= last_z; z += stride) {
+    for (k_uint z = cells.first_z + share / GRID_SHARES; z <= cells.last_z; z += stride) {
         K_NO_UNROLL
-        for (k_uint y = first_y + share % GRID_SHARES; y <= last_y; y += stride) {
+        for (k_uint y = cells.first_y + share % GRID_SHARES; y <= cells.last_y; y += stride) {
             K_NO_UNROLL
-            for (k_uint x = first_x; x <= last_x; x++)
+            for (k_uint x = cells.first_x; x <= cells.last_x; x++)
                 grid_enter(lists, grid_cell_index(block, x, y, z), place);
         }
     }

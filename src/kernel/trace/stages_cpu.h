@@ -1,7 +1,8 @@
-/* The three stages, for CPUs. An item is a patch, whose rays go through the grid as a stream. */
+/* The three stages, for CPUs. An item is a patch, whose rays go through the grid as a beam or a stream. */
 #ifndef KERNEL_TRACE_STAGES_CPU_H
 #define KERNEL_TRACE_STAGES_CPU_H
 
+#include "kernel/trace/beam.h"
 #include "kernel/trace/primary.h"
 #include "kernel/trace/secondary.h"
 #include "kernel/trace/shade.h"
@@ -39,8 +40,15 @@ K_FN void trace_primary(const struct trace_params *p, k_uint item, WORLD_BUFFERS
     const k_uint sample = p->first_sample + first / p->slots_per_sample;
     struct stream stream;
     for (k_uint i = 0; i < PATCH_SLOTS; i++)
-        stream_put(&stream, i, &p->grid, sample_ray(p, place_in_patch(corner, i), sample), false);
-    stream_search(&stream, PATCH_SLOTS, &world, STREAM_NEAREST);
+        stream_put(&stream, i, sample_ray(p, place_in_patch(corner, i), sample));
+    struct beam beam;
+    if (beam_begin(&beam, &stream, &p->grid)) {
+        /* The slots' memory arrives during the search. */
+        for (size_t i = 0; i < PATCH_SLOTS; i += 64 / sizeof *hits)
+            __builtin_prefetch(&hits[first + i], 1);
+        beam_search_grid(&beam, &stream, &world);
+    }
+    stream_search_tree(&stream, PATCH_SLOTS, &world, STREAM_NEAREST);
 
     k_uint all_found = NO_SPHERE;
     for (k_uint i = 0; i < PATCH_SLOTS; i++) {
@@ -79,13 +87,16 @@ K_FN void secondary_stream(const struct trace_params *p, const struct world *wor
         const size_t lane = (number - first) * hit_count;
         for (size_t i = 0; i < hit_count; i++) {
             const struct hit hit = {column_get(columns->origin, i), column_get(columns->normal, i)};
-            stream_put(&stream, lane + i, &p->grid, secondary_ray(p, hit, number), world->tree->sphere_count == 0);
+            stream_put(&stream, lane + i, secondary_ray(p, hit, number));
+            stream_start(&stream, lane + i, &p->grid, 0.0f, world->tree->sphere_count == 0);
         }
     }
+    const size_t count = (end - first) * hit_count;
     if (p->ao_distance == INFINITY)
-        stream_search(&stream, (end - first) * hit_count, world, STREAM_ANY_ENDLESS);
+        stream_search_grid(&stream, count, world, STREAM_ANY_ENDLESS);
     else
-        stream_search(&stream, (end - first) * hit_count, world, STREAM_ANY);
+        stream_search_grid(&stream, count, world, STREAM_ANY);
+    stream_search_tree(&stream, count, world, STREAM_ANY);
     for (k_uint number = first; number < end; number++)
         for (size_t i = 0; i < hit_count; i++)
             open[i] += stream.found[(number - first) * hit_count + i] == NO_SPHERE ? secondary_credit(p, number) : 0;

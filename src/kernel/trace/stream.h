@@ -57,15 +57,23 @@ enum stream_question { STREAM_NEAREST, STREAM_ANY, STREAM_ANY_ENDLESS };
 DEFINE_STREAM_ACCESS(ray, rays)
 DEFINE_STREAM_ACCESS(walk, walks)
 
-/* Sets ray `i`. `inside` promises that it starts in the grid. */
-K_FN void stream_put(struct stream *stream, size_t i, const struct grid_shape *shape, struct ray ray, bool inside)
+K_FN void stream_put(struct stream *stream, size_t i, struct ray ray)
 {
-    float start = 0.0f;
-    const bool enters = inside || grid_entry(shape, &ray, &start);
-    struct walk walk = walk_from(shape, &ray, start);
-    walk.end = enters ? walk.end : 0.0f;
     stream_set_ray(stream, i, ray);
+    stream->found[i] = NO_SPHERE;
+}
+
+/* Starts ray `i` walking, at distance `from` or where it enters the grid. `inside` promises that it is there already.
+ */
+K_FN void stream_start(struct stream *stream, size_t i, const struct grid_shape *shape, float from, bool inside)
+{
+    const struct ray ray = stream_ray(stream, i);
+    float start = from;
+    const bool enters = inside || grid_entry(shape, &ray, &start);
+    struct walk walk = walk_from(shape, &ray, k_max(start, from));
+    walk.end = enters ? walk.end : 0.0f;
     stream_set_walk(stream, i, walk);
+    stream->ray_of[i] = (k_uint)i;
 }
 
 /* Moves the last walking rays into the lanes of those that have ended, and returns how many walk on. */
@@ -190,18 +198,18 @@ K_FN void stream_run_tests(struct stream *K_RESTRICT stream, struct stream_test 
     }
 }
 
-/* Sets `found` for the first `count` rays. */
-K_FN void stream_search(struct stream *K_RESTRICT stream, size_t count, const struct world *world,
-                        enum stream_question question)
+/* Updates `found` for the first `count` rays, which have been started. */
+K_FN void stream_search_grid(struct stream *K_RESTRICT stream, size_t count, const struct world *world,
+                             enum stream_question question)
 {
-    for (k_uint i = 0; i < count; i++) {
-        stream->found[i] = NO_SPHERE;
-        stream->ray_of[i] = i;
-    }
     struct stream_test tests[STREAM_ROW];
     for (size_t lanes = stream_close_up(stream, count); lanes > 0; lanes = stream_close_up(stream, lanes))
         stream_run_tests(stream, tests, stream_step(stream, lanes, &world->grid, tests), world, question);
+}
 
+K_FN void stream_search_tree(struct stream *stream, size_t count, const struct world *world,
+                             enum stream_question question)
+{
     for (size_t i = 0; world->tree->sphere_count && i < count; i++) {
         struct ray ray = stream_ray(stream, i);
         if (question == STREAM_NEAREST)

@@ -49,14 +49,22 @@ K_FN struct walk walk_from(const struct grid_shape *shape, const struct ray *ray
     return walk;
 }
 
+/* The stretch of a ray inside the grid's box. */
+K_FN struct span grid_span(const struct grid_shape *shape, const struct ray *ray)
+{
+    const struct box box = {vec3_all(0.0f), shape->limit};
+    const struct span line = box_span(box, grid_coordinates(shape, ray->origin),
+                                      vec3_inverse(avoid_zeros(vec3_mul(ray->direction, shape->scale))));
+    const struct span span = {k_max(line.enter, ray->near), k_min(line.leave, ray->far)};
+    return span;
+}
+
 /* Where a ray that starts anywhere enters the grid. Returns false if it does not. */
 K_FN bool grid_entry(const struct grid_shape *shape, const struct ray *ray, float *start)
 {
-    const struct box box = {vec3_all(0.0f), shape->limit};
-    const struct span span = box_span(box, grid_coordinates(shape, ray->origin),
-                                      vec3_inverse(avoid_zeros(vec3_mul(ray->direction, shape->scale))));
-    *start = k_max(span.enter, ray->near);
-    return (shape->blocks_x != 0) & (*start < k_min(span.leave, ray->far));
+    const struct span span = grid_span(shape, ray);
+    *start = span.enter;
+    return (shape->blocks_x != 0) & (span.enter < span.leave);
 }
 
 /* The block at walk->t. */
