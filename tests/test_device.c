@@ -2,6 +2,7 @@
 #include "support/test.h"
 
 #include "base/memory.h"
+#include "kernel/build/grid.h"
 #include "kernel/build/scan.h"
 #include "kernel/build/sort.h"
 #include "scene/structure/arrays.h"
@@ -70,23 +71,28 @@ static void a_launch_runs_exactly_its_items(void **state)
 {
     struct device *device = test_device(state);
     enum { COUNT = 1000, ITEMS = 777 };
-    uint32_t values[COUNT];
-    for (uint32_t i = 0; i < COUNT; i++)
-        values[i] = i + 1;
+    static struct k_float4 values[COUNT];
+    uint32_t backwards[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        values[i].x = (float)i + 1;
+        backwards[i] = COUNT - 1 - i;
+    }
     struct buffer *from = upload(device, values, sizeof values);
+    struct buffer *order = upload(device, backwards, sizeof backwards);
     struct buffer *to = upload(device, values, sizeof values);
     assert_ok(device_zero(device, to));
-    const struct scan_params copy = {.count = COUNT, .run = 1};
+    const struct grid_params params = {.sphere_count = COUNT};
     double milliseconds = -1;
     assert_ok(device_start_timer(device));
-    assert_ok(device_launch(device, LAUNCH(scan_sum, 0, &copy, from, to)));
-    assert_ok(device_launch(device, LAUNCH(scan_sum, ITEMS, &copy, from, to)));
+    assert_ok(device_launch(device, LAUNCH(grid_gather, 0, &params, from, order, to, NULL)));
+    assert_ok(device_launch(device, LAUNCH(grid_gather, ITEMS, &params, from, order, to, NULL)));
     device_release(device, &from);
+    device_release(device, &order);
     assert_ok(device_stop_timer(device, &milliseconds));
     assert_true(milliseconds >= 0);
     assert_ok(device_download(device, values, to, 0, sizeof values));
     for (uint32_t i = 0; i < COUNT; i++)
-        assert_int_equal(values[i], i < ITEMS ? i + 1 : 0);
+        assert_int_equal((uint32_t)values[i].x, i < ITEMS ? COUNT - i : 0);
     device_release(device, &to);
 }
 
@@ -112,7 +118,7 @@ static void check_scan(struct device *device, uint32_t count, double largest)
 
 static void prefix_sums_are_exact_and_never_wrap(void **state)
 {
-    static const uint32_t counts[] = {0, 1, 31, 32, 33, 1023, 8191, 8192, 100003};
+    static const uint32_t counts[] = {0, 1, 31, 32, 33, 1023, 1024, 8191, 8192, 100003, 1100003};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         check_scan(test_device(state), counts[i], 100);
         check_scan(test_device(state), counts[i], 4e9);

@@ -13,6 +13,9 @@ KERNEL_MODULES(DECLARE_IMAGE)
 #define NAME_IMAGE(module) cuda_image_##module,
 static const unsigned char *const images[MODULE_COUNT] = {KERNEL_MODULES(NAME_IMAGE)};
 
+/* Downloads up to this size pass through pinned memory of our own, which shortens the wait for them. */
+#define LANDING_SIZE 16384
+
 struct cuda_device {
     struct device base;
     const struct cuda_driver *cu;
@@ -22,6 +25,7 @@ struct cuda_device {
     CUevent timer_start, timer_stop;
     /* Allocates in stream order and keeps what is released, so that neither waits for the GPU. NULL if unsupported. */
     CUmemoryPool pool;
+    void *landing;
     CUmodule modules[MODULE_COUNT];
     CUfunction functions[KERNEL_COUNT];
 };
@@ -110,6 +114,8 @@ static void cuda_close(struct device *device)
             cu->cuModuleUnload(cuda->modules[module]);
     if (cuda->pool)
         cu->cuMemPoolDestroy(cuda->pool);
+    if (cuda->landing)
+        cu->cuMemFreeHost(cuda->landing);
     if (cuda->timer_start)
         cu->cuEventDestroy(cuda->timer_start);
     if (cuda->timer_stop)
@@ -139,6 +145,7 @@ static orbray_status start(struct cuda_device *cuda, int index)
     TRY(check(cuda, cu->cuStreamCreate(&cuda->stream, CU_STREAM_NON_BLOCKING), "create a stream"));
     TRY(check(cuda, cu->cuEventCreate(&cuda->timer_start, CU_EVENT_DEFAULT), "create a timer"));
     TRY(check(cuda, cu->cuEventCreate(&cuda->timer_stop, CU_EVENT_DEFAULT), "create a timer"));
+    TRY(check(cuda, cu->cuMemAllocHost(&cuda->landing, LANDING_SIZE), "pin memory"));
     return create_pool(cuda, index);
 }
 
@@ -218,8 +225,12 @@ static orbray_status cuda_download(struct device *device, void *to, const struct
                                    size_t size)
 {
     const struct cuda_device *cuda = enter(device);
-    TRY(check(cuda, cuda->cu->cuMemcpyDtoHAsync(to, address_of(from) + offset, size, cuda->stream), "download"));
-    return cuda_wait(device);
+    void *target = size <= LANDING_SIZE ? cuda->landing : to;
+    TRY(check(cuda, cuda->cu->cuMemcpyDtoHAsync(target, address_of(from) + offset, size, cuda->stream), "download"));
+    TRY(cuda_wait(device));
+    if (target != to)
+        memcpy(to, target, size);
+    return ORBRAY_OK;
 }
 
 static orbray_status load_kernel(struct cuda_device *cuda, enum kernel kernel)

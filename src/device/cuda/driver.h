@@ -30,6 +30,8 @@
     F(cuMemGetInfo)              \
     F(cuMemAlloc)                \
     F(cuMemFree)                 \
+    F(cuMemAllocHost)            \
+    F(cuMemFreeHost)             \
     F(cuMemsetD8Async)           \
     F(cuMemcpyHtoDAsync)         \
     F(cuMemcpyDtoHAsync)         \

@@ -2,7 +2,7 @@
 #ifndef KERNEL_BUILD_GRID_H
 #define KERNEL_BUILD_GRID_H
 
-#include "kernel/structure.h"
+#include "kernel/build/references.h"
 
 /* Spheres are sorted into bins only so that neighbours are near in memory. Where blocks have few cells, they are the
  * bins, and counting them ranks the spheres too; otherwise the cells are. */
@@ -20,13 +20,6 @@ struct grid_params {
     k_uint run; /* Of blocks, for which one item claims cells. */
 };
 K_ASSERT_SIZE(grid_params, 116);
-
-/* Cells, and places in the list of wide spheres, are claimed by adding. Nothing needs these in order, and a prefix sum
- * takes several launches. */
-struct grid_totals {
-    k_uint cells, wide;
-};
-K_ASSERT_SIZE(grid_totals, 8);
 
 K_FN bool grid_admits(const struct grid_params *p, struct k_float4 sphere)
 {
@@ -58,9 +51,6 @@ K_ASSERT_SIZE(grid_rank, 8);
 
 /* How many items ahead a CPU asks for the memory that it will need. */
 #define GRID_LOOKAHEAD 32
-
-/* With more wide spheres than this, an item for each fills any device. */
-#define GRID_MAX_WIDE 262144
 
 K_FN void grid_count_blocks(const struct grid_params *p, k_uint item,
                             K_GLOBAL const struct k_float4 *K_RESTRICT spheres, K_GLOBAL k_uint *K_RESTRICT counts)
@@ -104,10 +94,19 @@ K_FN k_uint grid_side_for(const struct grid_params *p, k_uint block, K_GLOBAL co
     return side;
 }
 
-K_FN void grid_divide_blocks(const struct grid_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT counts,
-                             K_GLOBAL struct grid_block *K_RESTRICT blocks,
-                             K_GLOBAL struct grid_totals *K_RESTRICT totals)
+/* These follow the counters, so that they need no buffer of their own and one read fetches both. */
+struct grid_totals {
+    k_uint spheres; /* Left by a prefix sum of the bins' counters. */
+    k_uint cells;
+};
+K_ASSERT_SIZE(grid_totals, 8);
+
+/* Cells are claimed by adding to their total: nothing needs them in order, and a prefix sum takes several launches. */
+K_FN void grid_divide_blocks(const struct grid_params *p, k_uint item, K_GLOBAL k_uint *K_RESTRICT counts,
+                             K_GLOBAL struct grid_block *K_RESTRICT blocks)
 {
+    K_GLOBAL struct grid_totals *totals =
+        (K_GLOBAL struct grid_totals *)&counts[grid_block_count(&p->shape) * p->counter_copies];
     const k_uint end = k_min_uint((item + 1) * p->run, grid_block_count(&p->shape));
     k_uint cells = 0;
     for (k_uint i = item * p->run; i < end; i++) {
@@ -151,7 +150,7 @@ K_FN void grid_flag_rest(const struct grid_params *p, k_uint item, K_GLOBAL cons
 /* Also lists the places of wide spheres, as far as there is room. */
 K_FN void grid_gather(const struct grid_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
                       K_GLOBAL const k_uint *K_RESTRICT ids, K_GLOBAL struct k_float4 *K_RESTRICT sorted,
-                      K_GLOBAL k_uint *K_RESTRICT wide, K_GLOBAL struct grid_totals *K_RESTRICT totals)
+                      K_GLOBAL struct wide_list *K_RESTRICT wide)
 {
 #if K_CPU
     __builtin_prefetch(&spheres[ids[k_min_uint(item + GRID_LOOKAHEAD, p->sphere_count - 1)]]);
@@ -159,7 +158,7 @@ K_FN void grid_gather(const struct grid_params *p, k_uint item, K_GLOBAL const s
     const struct k_float4 sphere = spheres[ids[item]];
     sorted[item] = sphere;
     if (sphere.w > p->wide_radius)
-        wide[k_min_uint(k_atomic_add(&totals->wide, 1u), GRID_MAX_WIDE)] = item;
+        wide->places[k_min_uint(k_atomic_add(&wide->count, 1u), GRID_MAX_WIDE)] = item;
 }
 
 #endif

@@ -15,7 +15,7 @@
 
 K_FN void grid_count_references(const struct reference_params *p, k_uint item,
                                 K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
-                                K_GLOBAL const k_uint *K_RESTRICT wide,
+                                K_GLOBAL const struct wide_list *K_RESTRICT wide,
                                 K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL k_uint *K_RESTRICT cells)
 {
     const struct grid_lists lists = {cells + 1, 0, false};
@@ -24,7 +24,7 @@ K_FN void grid_count_references(const struct reference_params *p, k_uint item,
 
 K_FN void grid_write_references(const struct reference_params *p, k_uint item,
                                 K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
-                                K_GLOBAL const k_uint *K_RESTRICT wide,
+                                K_GLOBAL const struct wide_list *K_RESTRICT wide,
                                 K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL k_uint *K_RESTRICT cells,
                                 K_GLOBAL k_uint *K_RESTRICT references)
 {

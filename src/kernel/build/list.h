@@ -10,12 +10,12 @@
     K_ENTRY(survey_sample, survey_params, 2, 128)            \
     K_ENTRY(survey_rescale, rescale_params, 1, 256)          \
     K_ENTRY(grid_count_blocks, grid_params, 2, 256)          \
-    K_ENTRY(grid_divide_blocks, grid_params, 3, 128)         \
+    K_ENTRY(grid_divide_blocks, grid_params, 2, 128)         \
     K_ENTRY(grid_rank_spheres, grid_params, 4, 256)          \
     K_ENTRY(grid_empty_crowds, grid_params, 1, 256)          \
     K_ENTRY(grid_sort_ids, grid_params, 3, 256)              \
     K_ENTRY(grid_flag_rest, grid_params, 3, 256)             \
-    K_ENTRY(grid_gather, grid_params, 5, 256)                \
+    K_ENTRY(grid_gather, grid_params, 4, 256)                \
     K_ENTRY(grid_count_references, reference_params, 4, 128) \
     K_ENTRY(grid_write_references, reference_params, 5, 128) \
     K_ENTRY(tree_select, tree_key_params, 2, 256)            \

@@ -8,8 +8,10 @@
 
 #include "kernel/structure.h"
 
-/* A wide sphere's cells are shared among GRID_SHARES^2 items. */
+/* A wide sphere's cells are shared among GRID_SHARES^2 items, unless there are so many of those spheres that an item
+ * for each fills any device. */
 #define GRID_SHARES 8
+#define GRID_MAX_WIDE 262144
 /* The spheres that an item with vectors takes. */
 #define GRID_RUN 128
 
@@ -19,6 +21,11 @@ struct reference_params {
     k_uint max_side, sphere_count, wide_items, reference_count;
 };
 K_ASSERT_SIZE(reference_params, 76);
+
+/* Only the device knows the count, which spares the host a wait. */
+struct wide_list {
+    k_uint count, places[GRID_MAX_WIDE + 1];
+};
 
 /* A sphere and its box in grid coordinates, with the margin added. */
 struct grid_footprint {

@@ -57,7 +57,8 @@ K_FN void grid_enter_all(const struct grid_lists *lists, const struct grid_entry
 }
 
 K_FN void grid_visit_cells(const struct reference_params *p, k_uint item, const struct k_float4 *spheres,
-                           const k_uint *wide, const struct grid_block *blocks, const struct grid_lists *lists)
+                           const struct wide_list *wide, const struct grid_block *blocks,
+                           const struct grid_lists *lists)
 {
     (void)wide;
     const k_uint first = item * GRID_RUN;

@@ -31,22 +31,36 @@ K_FN void grid_visit_corners(const struct grid_shape *shape, const struct grid_f
     }
 }
 
+K_FN void grid_visit_wide(const struct reference_params *p, k_uint item, K_GLOBAL const struct k_float4 *spheres,
+                          K_GLOBAL const struct wide_list *wide, K_GLOBAL const struct grid_block *blocks,
+                          const struct grid_lists *lists)
+{
+    const k_uint shares = wide->count <= GRID_MAX_WIDE ? wide->count * GRID_SHARES * GRID_SHARES : 0;
+    for (k_uint share = item; share < shares; share += p->wide_items) {
+        const k_uint place = wide->places[share / (GRID_SHARES * GRID_SHARES)];
+        const struct grid_footprint f = grid_footprint_of(&p->shape, spheres[place]);
+        grid_visit_box(&p->shape, &f, place, blocks, share % (GRID_SHARES * GRID_SHARES), GRID_SHARES, lists);
+    }
+}
+
 /* The first `wide_items` items share the wide spheres; the rest take a sphere each. */
 K_FN void grid_visit_cells(const struct reference_params *p, k_uint item, K_GLOBAL const struct k_float4 *spheres,
-                           K_GLOBAL const k_uint *wide, K_GLOBAL const struct grid_block *blocks,
+                           K_GLOBAL const struct wide_list *wide, K_GLOBAL const struct grid_block *blocks,
                            const struct grid_lists *lists)
 {
-    const bool shared = item < p->wide_items;
-    const k_uint place = shared ? wide[item / (GRID_SHARES * GRID_SHARES)] : item - p->wide_items;
+    if (item < p->wide_items) {
+        grid_visit_wide(p, item, spheres, wide, blocks, lists);
+        return;
+    }
+    const k_uint place = item - p->wide_items;
     const struct k_float4 sphere = spheres[place];
-    if (shared != (sphere.w > p->wide_radius))
+    if (sphere.w > p->wide_radius && wide->count <= GRID_MAX_WIDE)
         return;
     const struct grid_footprint f = grid_footprint_of(&p->shape, sphere);
-    if (!shared && grid_is_narrow(p, &f))
+    if (grid_is_narrow(p, &f))
         grid_visit_corners(&p->shape, &f, place, blocks, lists);
     else
-        grid_visit_box(&p->shape, &f, place, blocks, shared ? item % (GRID_SHARES * GRID_SHARES) : 0,
-                       shared ? GRID_SHARES : 1, lists);
+        grid_visit_box(&p->shape, &f, place, blocks, 0, 1, lists);
 }
 
 #endif

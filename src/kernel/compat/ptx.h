@@ -1,4 +1,4 @@
-/* Single instructions of NVIDIA's GPUs that neither CUDA nor OpenCL names. */
+/* Single instructions of NVIDIA's GPUs that CUDA or OpenCL does not name. */
 #ifndef KERNEL_COMPAT_PTX_H
 #define KERNEL_COMPAT_PTX_H
 
@@ -18,6 +18,14 @@ K_FN float k_fast_inverse(float x)
 {
     __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
+}
+
+/* The `value` of the lane `distance` before, or the lane's own if there is none. Every lane of the warp must call it.
+ */
+K_FN k_uint k_from_earlier_lane(k_uint value, k_uint distance)
+{
+    __asm__ volatile("shfl.sync.up.b32 %0, %0, %1, 0, 0xffffffff;" : "+r"(value) : "r"(distance));
+    return value;
 }
 
 /* Conversions run at an eighth of the rate of arithmetic. Adding 2^23, rounded down, leaves the same in the low bits.

@@ -5,21 +5,22 @@
 #include "kernel/build/scan.h"
 #include "kernel/build/sort.h"
 
-/* Each level has a run's fraction of the values of the last, so the recursion is a few calls deep. */
+/* Each level has a group's fraction of the values of the last, so the recursion is a few calls deep. */
 static orbray_status scan_level(struct device *device, struct buffer *values,
                                 uint32_t count) // NOLINT(misc-no-recursion)
 {
     const struct scan_params params = {.count = count, .run = device->traits.gpu ? SCAN_GPU_RUN : 8192};
-    const uint32_t runs = (uint32_t)divide_up(count, params.run);
-    if (runs == 1)
-        return device_launch(device, LAUNCH(scan_spread, 1, &params, values, NULL));
+    const uint32_t groups = (uint32_t)divide_up(count, (uint64_t)params.run * device->traits.warp);
+    const uint32_t items = groups * device->traits.warp;
+    if (groups == 1)
+        return device_launch(device, LAUNCH(scan_spread, items, &params, values, NULL));
     struct buffer *sums;
-    TRY(device_allocate(device, runs * sizeof(uint32_t), "prefix sums", &sums));
-    orbray_status status = device_launch(device, LAUNCH(scan_sum, runs, &params, values, sums));
+    TRY(device_allocate(device, groups * sizeof(uint32_t), "prefix sums", &sums));
+    orbray_status status = device_launch(device, LAUNCH(scan_sum, items, &params, values, sums));
     if (status == ORBRAY_OK)
-        status = scan_level(device, sums, runs);
+        status = scan_level(device, sums, groups);
     if (status == ORBRAY_OK)
-        status = device_launch(device, LAUNCH(scan_spread, runs, &params, values, sums));
+        status = device_launch(device, LAUNCH(scan_spread, items, &params, values, sums));
     device_release(device, &sums);
     return status;
 }

@@ -17,8 +17,8 @@ struct builder {
     struct device *device;
     struct structure *structure;
     struct grid_params plan;
-    struct grid_totals totals;                             /* As last read from `claims`. */
-    struct buffer *claims, *counts, *ranks, *flags, *wide; /* Scratch. */
+    uint32_t cell_count;
+    struct buffer *counts, *ranks, *flags, *wide; /* Scratch. */
 };
 
 /* Replaces `*buffer` by one with room for `count` k_uints. */
@@ -34,30 +34,37 @@ static orbray_status allocate_counters(struct device *device, size_t count, stru
     return device_zero(device, *counters);
 }
 
-static orbray_status read_totals(struct builder *b)
+/* Replaces b->counts by `count` counters and the totals. */
+static orbray_status start_counting(struct builder *b, size_t count)
 {
-    return device_download(b->device, &b->totals, b->claims, 0, sizeof b->totals);
+    return allocate_counters(b->device, count + sizeof(struct grid_totals) / sizeof(uint32_t), &b->counts);
 }
 
-/* Gives each block its cells, according to b->counts, and starts the totals afresh. */
+static orbray_status read_totals(const struct builder *b, struct grid_totals *totals)
+{
+    return device_download(b->device, totals, b->counts, b->counts->size - sizeof *totals, sizeof *totals);
+}
+
+/* Gives each block its cells, according to b->counts. */
 static orbray_status divide_blocks(struct builder *b)
 {
-    struct device *device = b->device;
     struct structure *s = b->structure;
     const uint32_t blocks = grid_block_count(&b->plan.shape);
-    TRY(allocate_uints(device, blocks * sizeof(struct grid_block) / sizeof(uint32_t), &s->blocks));
-    TRY(allocate_counters(device, sizeof b->totals / sizeof(uint32_t), &b->claims));
-    return device_launch(device, LAUNCH(grid_divide_blocks, (uint32_t)divide_up(blocks, b->plan.run), &b->plan,
-                                        b->counts, s->blocks, b->claims));
+    TRY(allocate_uints(b->device, blocks * sizeof(struct grid_block) / sizeof(uint32_t), &s->blocks));
+    const uint32_t items = (uint32_t)divide_up(blocks, b->plan.run);
+    return device_launch(b->device, LAUNCH(grid_divide_blocks, items, &b->plan, b->counts, s->blocks));
 }
 
 /* The same for any spheres, and reads the number of cells. */
 static orbray_status count_and_divide_blocks(struct builder *b, const struct buffer *spheres, uint32_t count)
 {
-    TRY(allocate_counters(b->device, (size_t)grid_block_count(&b->plan.shape) * b->plan.counter_copies, &b->counts));
+    TRY(start_counting(b, (size_t)grid_block_count(&b->plan.shape) * b->plan.counter_copies));
     TRY(device_launch(b->device, LAUNCH(grid_count_blocks, count, &b->plan, spheres, b->counts)));
     TRY(divide_blocks(b));
-    return read_totals(b);
+    struct grid_totals totals;
+    TRY(read_totals(b, &totals));
+    b->cell_count = totals.cells;
+    return ORBRAY_OK;
 }
 
 /* Divides the blocks, and leaves each sphere's rank in b->ranks and each bin's start in b->counts. */
@@ -68,16 +75,21 @@ static orbray_status rank_spheres(struct builder *b, const struct buffer *input)
     const uint32_t count = b->structure->survey.count;
     if (!plan->bins_are_blocks)
         TRY(count_and_divide_blocks(b, input, count));
-    const uint32_t bins = plan->bins_are_blocks ? grid_block_count(&plan->shape) : b->totals.cells;
-    TRY(allocate_counters(device, (size_t)bins + 1, &b->counts));
+    const uint32_t bins = plan->bins_are_blocks ? grid_block_count(&plan->shape) : b->cell_count;
+    TRY(start_counting(b, bins));
     TRY(device_allocate(device, count * sizeof(struct grid_rank), "sorting", &b->ranks));
     TRY(device_launch(device,
                       LAUNCH(grid_rank_spheres, count, plan, input, b->structure->blocks, b->counts, b->ranks)));
     if (plan->bins_are_blocks)
         TRY(divide_blocks(b));
     TRY(device_launch(device, LAUNCH(grid_empty_crowds, bins, plan, b->counts)));
-    TRY(array_scan(device, b->counts, bins, &b->structure->tree.first_sphere));
-    return plan->bins_are_blocks ? read_totals(b) : ORBRAY_OK;
+    TRY(array_scan(device, b->counts, bins, NULL));
+    struct grid_totals totals;
+    TRY(read_totals(b, &totals));
+    b->structure->tree.first_sphere = totals.spheres;
+    if (plan->bins_are_blocks)
+        b->cell_count = totals.cells;
+    return ORBRAY_OK;
 }
 
 /* Fills the structure's spheres and ids, and builds the tree over those that the grid leaves out. */
@@ -100,10 +112,9 @@ static orbray_status sort_spheres(struct builder *b, const struct buffer *input)
     if (b->flags)
         TRY(tree_build(device, input, &b->flags, s));
     if (b->plan.wide_radius < b->plan.giant_radius)
-        TRY(allocate_uints(device, GRID_MAX_WIDE + 1, &b->wide));
-    TRY(device_launch(
-        device, LAUNCH(grid_gather, s->tree.first_sphere, &b->plan, input, s->ids, s->spheres, b->wide, b->claims)));
-    return b->wide ? read_totals(b) : ORBRAY_OK;
+        TRY(allocate_counters(device, sizeof(struct wide_list) / sizeof(uint32_t), &b->wide));
+    return device_launch(device,
+                         LAUNCH(grid_gather, s->tree.first_sphere, &b->plan, input, s->ids, s->spheres, b->wide));
 }
 
 static orbray_status list_spheres(struct builder *b)
@@ -111,10 +122,9 @@ static orbray_status list_spheres(struct builder *b)
     struct device *device = b->device;
     struct structure *s = b->structure;
     const uint32_t count = s->tree.first_sphere;
-    const bool share = b->totals.wide <= GRID_MAX_WIDE;
     struct reference_params params = {.sphere_count = count,
-                                      .wide_radius = share ? b->plan.wide_radius : INFINITY,
-                                      .wide_items = share ? b->totals.wide * GRID_SHARES * GRID_SHARES : 0};
+                                      .wide_radius = b->plan.wide_radius,
+                                      .wide_items = b->wide ? device->traits.concurrent_items : 0};
     const uint32_t items = device->traits.lanes > 1 ? (uint32_t)divide_up(count, GRID_RUN) : params.wide_items + count;
     const uint64_t budget =
         MIN((uint64_t)count * MAX_REFERENCES_PER_SPHERE + SPARE_REFERENCES, SCAN_OVERFLOW - 2 * GRID_LIST_PADDING);
@@ -122,10 +132,10 @@ static orbray_status list_spheres(struct builder *b)
     for (int attempt = 1;; attempt++) {
         params.shape = s->grid = b->plan.shape;
         params.max_side = b->plan.max_side;
-        TRY(allocate_counters(device, (size_t)b->totals.cells + 2, &s->cells));
+        TRY(allocate_counters(device, (size_t)b->cell_count + 2, &s->cells));
         TRY(device_launch(device,
                           LAUNCH(grid_count_references, items, &params, s->spheres, b->wide, s->blocks, s->cells)));
-        TRY(array_scan(device, s->cells, b->totals.cells + 1, &params.reference_count));
+        TRY(array_scan(device, s->cells, b->cell_count + 1, &params.reference_count));
         if (params.reference_count <= budget)
             break;
         b->plan = plan_grid(&s->survey, &device->traits, pow(1.5, attempt));
@@ -159,7 +169,6 @@ orbray_status structure_build(struct device *device, struct buffer **input, uint
     struct builder builder = {.device = device, .structure = out};
     const orbray_status status = build(&builder, input, count, focus);
     device_release(device, input);
-    device_release(device, &builder.claims);
     device_release(device, &builder.counts);
     device_release(device, &builder.ranks);
     device_release(device, &builder.flags);
