@@ -155,20 +155,10 @@ K_FN void beam_consider(struct stream *K_RESTRICT stream, k_uint place, const st
 /* A bit for each of K_WIDE spheres that come within `reach` of the stretch of a ray from `near` to `far`. */
 K_FN k_uint wide_near(const struct ray *ray, float reach, const struct k_float4 *spheres, const k_uint *places)
 {
-    k_wide x, y, z, radius;
-    k_wide_gather(spheres, places, &x, &y, &z, &radius);
-    x -= ray->origin.x;
-    y -= ray->origin.y;
-    z -= ray->origin.z;
-    const k_wide dx = k_wide_all(ray->direction.x), dy = k_wide_all(ray->direction.y),
-                 dz = k_wide_all(ray->direction.z);
-    const k_wide along = k_wide_max(k_wide_mad(z, dz, k_wide_mad(y, dy, x * dx)), k_wide_all(ray->near));
-    const k_wide back = k_wide_max(-along, k_wide_all(-ray->far));
-    x = k_wide_mad(back, dx, x);
-    y = k_wide_mad(back, dy, y);
-    z = k_wide_mad(back, dz, z);
-    radius = k_wide_mad(radius, k_wide_all(1.001f), k_wide_all(reach));
-    return k_wide_less(k_wide_mad(z, z, k_wide_mad(y, y, x * x)), radius * radius);
+    struct wide_spheres s = wide_load(ray, spheres, places);
+    s.t = -k_wide_max(-s.t, k_wide_all(-ray->far));
+    s.radius = k_wide_mad(s.radius, k_wide_all(1.001f), k_wide_all(reach));
+    return wide_holds(ray, s);
 }
 
 /* Tests the listed spheres that are near the axis's stretch. Returns whether there were any. */

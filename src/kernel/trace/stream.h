@@ -134,22 +134,40 @@ K_FN size_t stream_step(struct stream *K_RESTRICT stream, size_t lanes, const st
     return count;
 }
 
+/* K_WIDE spheres, relative to a ray's origin. */
+struct wide_spheres {
+    k_wide x, y, z, radius;
+    k_wide t; /* Of the ray's point nearest to each, but not before `near`. */
+};
+
+K_FN struct wide_spheres wide_load(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places)
+{
+    struct wide_spheres s;
+    k_wide_gather(spheres, places, &s.x, &s.y, &s.z, &s.radius);
+    s.x -= ray->origin.x;
+    s.y -= ray->origin.y;
+    s.z -= ray->origin.z;
+    const k_wide partial = k_wide_mad(s.y, k_wide_all(ray->direction.y), s.x * ray->direction.x);
+    s.t = k_wide_max(k_wide_mad(s.z, k_wide_all(ray->direction.z), partial), k_wide_all(ray->near));
+    return s;
+}
+
+/* A bit for each sphere that holds the ray's point at its `t`. */
+K_FN k_uint wide_holds(const struct ray *ray, struct wide_spheres s)
+{
+    const k_wide x = k_wide_mad(-s.t, k_wide_all(ray->direction.x), s.x);
+    const k_wide y = k_wide_mad(-s.t, k_wide_all(ray->direction.y), s.y);
+    const k_wide z = k_wide_mad(-s.t, k_wide_all(ray->direction.z), s.z);
+    return k_wide_less(k_wide_mad(z, z, k_wide_mad(y, y, x * x)), s.radius * s.radius);
+}
+
 /* A bit for each of K_WIDE spheres that the ray touches past `near`, and that may start before `far`. */
 K_FN k_uint wide_touch(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places, bool endless)
 {
-    k_wide x, y, z, radius;
-    k_wide_gather(spheres, places, &x, &y, &z, &radius);
-    x -= ray->origin.x;
-    y -= ray->origin.y;
-    z -= ray->origin.z;
-    const k_wide dx = k_wide_all(ray->direction.x), dy = k_wide_all(ray->direction.y),
-                 dz = k_wide_all(ray->direction.z);
-    const k_wide t = k_wide_max(k_wide_mad(z, dz, k_wide_mad(y, dy, x * dx)), k_wide_all(ray->near));
-    x = k_wide_mad(-t, dx, x);
-    y = k_wide_mad(-t, dy, y);
-    z = k_wide_mad(-t, dz, z);
-    const k_uint touched = k_wide_less(k_wide_mad(z, z, k_wide_mad(y, y, x * x)), radius * radius);
-    return endless ? touched : touched & ~k_wide_less(k_wide_all(ray->far), k_wide_mad(radius, k_wide_all(-1.001f), t));
+    const struct wide_spheres s = wide_load(ray, spheres, places);
+    const k_uint touched = wide_holds(ray, s);
+    return endless ? touched
+                   : touched & ~k_wide_less(k_wide_all(ray->far), k_wide_mad(s.radius, k_wide_all(-1.001f), s.t));
 }
 
 /* Looks closer at the spheres that a test touched, and shortens the walk. Returns true if that answers the question. */
