@@ -43,6 +43,12 @@ K_FN k_uint grid_block_index(const struct grid_shape *shape, k_uint x, k_uint y,
     return (z * shape->blocks_y + y) * shape->blocks_x + x;
 }
 
+K_FN struct grid_block grid_block_at(const struct grid_shape *shape, K_GLOBAL const struct grid_block *blocks, int x,
+                                     int y, int z)
+{
+    return blocks[grid_block_index(shape, (k_uint)x, (k_uint)y, (k_uint)z)];
+}
+
 K_FN k_uint grid_cell_index(struct grid_block block, k_uint x, k_uint y, k_uint z)
 {
     return block.first_cell + (z * block.side + y) * block.side + x;

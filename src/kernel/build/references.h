@@ -99,7 +99,7 @@ K_FN void grid_visit_box(const struct grid_shape *shape, const struct grid_footp
     for (int z = (int)f->low.z; z <= (int)f->high.z; z++)
         for (int y = (int)f->low.y; y <= (int)f->high.y; y++)
             for (int x = (int)f->low.x; x <= (int)f->high.x; x++)
-                grid_visit_block(f, place, blocks[grid_block_index(shape, (k_uint)x, (k_uint)y, (k_uint)z)],
+                grid_visit_block(f, place, grid_block_at(shape, blocks, x, y, z),
                                  vec3_make((float)x, (float)y, (float)z), share, stride, lists);
 }
 

@@ -111,11 +111,6 @@ K_FN struct box beam_box(const struct beam *beam, const struct grid_shape *shape
                         vec3_min(vec3_max(high, vec3_all(0.0f)), shape->limit)};
 }
 
-K_FN struct grid_block grid_block_at(const struct grid *grid, int x, int y, int z)
-{
-    return grid->blocks[grid_block_index(grid->shape, (k_uint)x, (k_uint)y, (k_uint)z)];
-}
-
 K_FN k_uint grid_finest_side(const struct grid *grid, struct box box)
 {
     k_uint side = 1;
@@ -123,7 +118,7 @@ K_FN k_uint grid_finest_side(const struct grid *grid, struct box box)
         for (int y = (int)box.low.y; y <= (int)box.high.y; y++) {
             K_NO_UNROLL
             for (int x = (int)box.low.x; x <= (int)box.high.x; x++)
-                side = k_max_uint(side, grid_block_at(grid, x, y, z).side);
+                side = k_max_uint(side, grid_block_at(grid->shape, grid->blocks, x, y, z).side);
         }
     return side;
 }
@@ -207,7 +202,7 @@ K_FN void beam_test_stretch(struct beam *beam, struct stream *stream, float from
     for (int z = (int)box.low.z; z <= (int)box.high.z; z++)
         for (int y = (int)box.low.y; y <= (int)box.high.y; y++)
             for (int x = (int)box.low.x; x <= (int)box.high.x; x++)
-                any |= beam_test_block(beam, stream, box, grid_block_at(grid, x, y, z),
+                any |= beam_test_block(beam, stream, box, grid_block_at(grid->shape, grid->blocks, x, y, z),
                                        vec3_make((float)x, (float)y, (float)z), world);
     if (any)
         beam_find_end(beam, stream);
@@ -224,6 +219,7 @@ K_FN float beam_follow(struct beam *beam, struct stream *stream, const struct wo
         if (from >= beam->end)
             return INFINITY;
         const float radius = k_mad(to, beam->spread, beam->radius) * scale;
+        /* Before any block is read, since a wide beam may span them all. */
         if (!(radius <= BEAM_MAX_RADIUS))
             return beam->start + from;
         const k_uint side = grid_finest_side(&world->grid, beam_box(beam, shape, from, to));

@@ -104,9 +104,7 @@ K_FN size_t stream_close_up(struct stream *stream, size_t lanes)
 K_FN size_t stream_step(struct stream *K_RESTRICT stream, size_t lanes, const struct grid *grid,
                         struct stream_test *K_RESTRICT tests)
 {
-
     k_uint index[STREAM_ROW], side[STREAM_ROW];
-
     for (size_t lane = 0; lane < lanes; lane++) {
         const struct walk walk = stream_walk(stream, lane);
         index[lane] = walk_block(grid->shape, &walk);
