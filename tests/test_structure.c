@@ -184,11 +184,15 @@ static void check_view(struct device *device, struct spheres spheres, uint64_t s
 static struct census check_kind(void **state, scene_kind *kind)
 {
     struct device *device = test_device(state);
-    struct census census = {0};
+    struct census census = {0}, closer = {0};
     /* A CPU follows the rays of the closer views as beams, some or all of the way. */
-    static const double zooms[] = {1, 1, 1, 5, 3, 4};
-    for (uint64_t seed = 0; seed < COUNT_OF(zooms); seed++)
-        check_view(device, generate(kind, MAX_SPHERES - 333 * (seed % 3), seed), seed, zooms[seed], &census);
+    static const double zooms[] = {5, 3, 4};
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        const size_t count = MAX_SPHERES - 333 * seed;
+        check_view(device, generate(kind, count, seed), seed, 1, &census);
+        check_view(device, generate(kind, count, seed + 3), seed + 3, zooms[seed], &closer);
+    }
+    assert_true(closer.hits > 200 && closer.doubtful < closer.hits / 10);
     assert_true(census.hits > 200 && census.doubtful < census.hits / 10);
     return census;
 }
@@ -214,13 +218,13 @@ static void flat_sheets_and_lines(void **state)
 
 static void far_outliers(void **state)
 {
-    assert_in_range(check_kind(state, outliers).in_tree, 1, 6 * MAX_SPHERES / 300);
+    assert_in_range(check_kind(state, outliers).in_tree, 1, 3 * MAX_SPHERES / 300);
 }
 
 static void coincident_centres(void **state)
 {
     const struct census census = check_kind(state, coincident);
-    assert_true(census.in_grid + census.in_tree < 2 * MAX_SPHERES);
+    assert_true(census.in_grid + census.in_tree < MAX_SPHERES);
 }
 
 static void radii_far_apart(void **state)

@@ -21,17 +21,19 @@ static struct tracer_options looking(const double target[3], const double offset
     return options;
 }
 
+/* A target far beyond a sphere keeps the scene from being centred on it. */
+enum target { AT_THE_SPHERE, FAR_BEYOND };
+
 /* Nothing can shade the first sphere but itself: rings and black spheres show as an open share below 1. The others are
  * specks that only keep it from being moved to the origin. */
 static void check_lone_sphere(struct device *device, struct spheres spheres, double distance_in_radii,
-                              double normal_tolerance)
+                              enum target target, double normal_tolerance)
 {
     const struct sphere *s = spheres.at;
     const double distance = distance_in_radii * s->radius;
     struct tracer_options options = looking(
         (double[]){s->x, s->y, s->z}, (double[]){0.48 * distance, -0.8 * distance, 0.36 * distance}, 2.4 * s->radius);
-    /* A target far beyond the sphere keeps the scene from being centred on it. */
-    for (int axis = 0; normal_tolerance > 1e-3 && axis < 3; axis++)
+    for (int axis = 0; target == FAR_BEYOND && axis < 3; axis++)
         options.camera.look_at[axis] += 1e9 * (options.camera.look_at[axis] - options.camera.eye[axis]);
     struct traced traced = traced_render(device, spheres, &options, 0);
     size_t hits = 0;
@@ -60,17 +62,18 @@ static void clean_at_any_scale_place_and_distance(void **state)
     static const float radii[] = {1e-30f, 1e-10f, 1, 1e20f, 1e30f};
     for (size_t i = 0; i < COUNT_OF(radii); i++) {
         const float r = radii[i];
-        check_lone_sphere(device, (struct spheres){&(struct sphere){r, -2 * r, 3 * r, r}, 1}, 5, 1e-5);
-        check_lone_sphere(device, (struct spheres){&(struct sphere){1e6f * r, -1e6f * r, 1e6f * r, r}, 1}, 5, 1e-5);
-        check_lone_sphere(device, (struct spheres){&(struct sphere){r, -2 * r, 3 * r, r}, 1}, 1e8, 1e-5);
+        check_lone_sphere(device, (struct spheres){&(struct sphere){r, -2 * r, 3 * r, r}, 1}, 5, AT_THE_SPHERE, 1e-5);
+        check_lone_sphere(device, (struct spheres){&(struct sphere){1e6f * r, -1e6f * r, 1e6f * r, r}, 1}, 5,
+                          AT_THE_SPHERE, 1e-5);
+        check_lone_sphere(device, (struct spheres){&(struct sphere){r, -2 * r, 3 * r, r}, 1}, 1e8, AT_THE_SPHERE, 1e-5);
     }
 }
 
 static void clean_in_a_scene_a_million_radii_wide(void **state)
 {
     const struct sphere spheres[] = {{4e5f, 3e5f, -5e5f, 1}, {-5e5f, -5e5f, 5e5f, 1e-3f}, {5e5f, 5e5f, 0, 1e-3f}};
-    check_lone_sphere(test_device(state), (struct spheres){spheres, COUNT_OF(spheres)}, 6, 1e-5);
-    check_lone_sphere(test_device(state), (struct spheres){spheres, COUNT_OF(spheres)}, 6, 0.2);
+    check_lone_sphere(test_device(state), (struct spheres){spheres, COUNT_OF(spheres)}, 6, AT_THE_SPHERE, 1e-5);
+    check_lone_sphere(test_device(state), (struct spheres){spheres, COUNT_OF(spheres)}, 6, FAR_BEYOND, 0.2);
 }
 
 /* A sphere wholly above a point's horizon hides cos(angle) (radius / distance)^2 of its sky. */
