@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-static const struct image_format *const formats[] = {&png_format, &jpeg_format, &ppm_format};
+static const struct image_format *const formats[] = {&png_format, &jpeg_format, &ppm_format, &exr_format};
 
 orbray_status image_format_for(const char *path, const struct image_format **out)
 {
@@ -18,5 +18,5 @@ orbray_status image_format_for(const char *path, const struct image_format **out
                 return ORBRAY_OK;
     }
     return error_set(ORBRAY_ERROR_ARGUMENT,
-                     "-o (--output) needs a name that ends in .png, .jpg, .jpeg or .ppm, not '%s'", path);
+                     "-o (--output) needs a name that ends in .png, .jpg, .jpeg, .ppm or .exr, not '%s'", path);
 }

@@ -5,11 +5,14 @@
 
 #include <stdint.h>
 
-/* Pixels are sRGB, with no padding, straight alpha, and the high byte of sixteen bits first. */
+/* Pixels have no padding. Integers are sRGB, with straight alpha and the high byte of sixteen bits first. Floats are
+ * the machine's own, and linear, with premultiplied alpha. */
 struct image {
     struct output *output; /* Open. */
     uint32_t width, height;
     bool alpha, sixteen_bits;
+    bool linear;          /* The integers are not sRGB. A PNG says so. */
+    const char *settings; /* JSON in UTF-8, which a PNG keeps; or NULL. */
     size_t pixel_size;
     unsigned threads; /* 0 takes every core. The bytes written do not depend on it. */
     void *encoder;    /* The format's own; NULL at first. */
@@ -19,6 +22,7 @@ struct image_format {
     const char *name;
     const char *suffixes[2];
     bool alpha, sixteen_bits;
+    bool floats; /* It takes 32-bit floats, and no integers. */
     orbray_status (*begin)(struct image *image);
     /* The file is whole once it has every row. */
     orbray_status (*write_rows)(struct image *image, const uint8_t *pixels, uint32_t rows);
@@ -26,7 +30,7 @@ struct image_format {
     void (*release)(struct image *image);
 };
 
-extern const struct image_format png_format, jpeg_format, ppm_format;
+extern const struct image_format png_format, jpeg_format, ppm_format, exr_format;
 
 /* By suffix, in any letter case. An unknown one is an argument error. */
 orbray_status image_format_for(const char *path, const struct image_format **out);

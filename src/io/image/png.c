@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/pool.h"
 #include "base/util.h"
+#include "io/image/png_settings.h"
 
 #include <endian.h>
 #include <libdeflate.h>
@@ -57,6 +58,28 @@ static orbray_status write_chunk(struct output *output, const char *type, const 
     return output_write(output, &crc, sizeof crc);
 }
 
+static orbray_status write_color_space(const struct image *image)
+{
+    const uint32_t gamma_of_one = htobe32(100000);
+    const uint8_t perceptual_intent = 0;
+    return image->linear ? write_chunk(image->output, "gAMA", &gamma_of_one, sizeof gamma_of_one)
+                         : write_chunk(image->output, "sRGB", &perceptual_intent, 1);
+}
+
+static orbray_status write_settings(const struct image *image)
+{
+    /* After the keyword's end: no compression, its method, no language and no translation. */
+    static const char start[] = PNG_SETTINGS_KEYWORD "\0\0\0\0";
+    const size_t length = strlen(image->settings);
+    char *data = malloc(sizeof start + length + 1);
+    if (!data)
+        return no_memory();
+    memcpy(mempcpy(data, start, sizeof start), image->settings, length + 1);
+    const orbray_status status = write_chunk(image->output, "iTXt", data, sizeof start + length);
+    free(data);
+    return status;
+}
+
 static orbray_status png_begin(struct image *image)
 {
     const size_t row_size = image->pixel_size * image->width;
@@ -75,10 +98,12 @@ static orbray_status png_begin(struct image *image)
                 .height = htobe32(image->height),
                 .depth = image->sixteen_bits ? 16 : 8,
                 .color_type = image->alpha ? 6 : 2};
-    const uint8_t perceptual_intent = 0, zlib_header[] = {0x78, 0x01};
-    TRY(output_write(image->output, "\x89PNG\r\n\x1a\n", 8));
+    const uint8_t zlib_header[] = {0x78, 0x01};
+    TRY(output_write(image->output, PNG_SIGNATURE, PNG_SIGNATURE_SIZE));
     TRY(write_chunk(image->output, "IHDR", &header, sizeof header));
-    TRY(write_chunk(image->output, "sRGB", &perceptual_intent, 1));
+    TRY(write_color_space(image));
+    if (image->settings)
+        TRY(write_settings(image));
     return write_chunk(image->output, "IDAT", zlib_header, sizeof zlib_header);
 }
 
