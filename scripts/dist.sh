@@ -39,6 +39,8 @@ for library in $libraries; do
     case $(basename "$library") in
     libc.so.*) glibc=$(dirname "$library") ;;
     libm.so.* | libdl.so.* | libpthread.so.* | librt.so.*) ;;
+    # A newer machine's GPU drivers need its own C++ runtime, so this one is used only along with the folder's glibc.
+    libstdc++.so.* | libgcc_s.so.*) install -Dt "$folder/lib/glibc" "$library" ;;
     *) install -Dt "$folder/lib" "$library" ;;
     esac
     if [[ -f /etc/debian_version ]]; then

@@ -1,0 +1,33 @@
+/* What the decoders of environment images share. They leave values as the file has them, and may fail with `out`
+ * allocated. Their messages give the cause alone; environment_read() puts the file's name before it. */
+#pragma once
+
+#include "base/error.h"
+#include "scene/panorama.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define refuse(...) error_set(ORBRAY_ERROR_INPUT, __VA_ARGS__)
+
+/* `file` can seek. */
+orbray_status decode_srgb(FILE *file, const char *format, struct panorama *out);
+orbray_status decode_radiance(FILE *file, struct panorama *out);
+orbray_status decode_exr(const char *path, struct panorama *out);
+
+/* Fills an allocated panorama from an EXR whose data window starts at (`left`, `top`). */
+orbray_status decode_exr_halves(const char *path, int left, int top, struct panorama *out);
+
+static inline orbray_status no_memory_to_decode(void)
+{
+    return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to decode it");
+}
+
+/* For the size that a header claims, before anything of that size is allocated. */
+static inline orbray_status check_claimed_size(int64_t width, int64_t height)
+{
+    if (width < 1 || height < 1 || width > PANORAMA_MAX_TEXELS / height)
+        return refuse("it claims %" PRId64 " x %" PRId64 " pixels, and an environment may have from 1 to %d", width,
+                      height, PANORAMA_MAX_TEXELS);
+    return ORBRAY_OK;
+}
