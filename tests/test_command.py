@@ -94,9 +94,9 @@ def test_the_defaults_in_the_help_are_the_real_ones(orbray, pair, job):
     flags = [f"{match[1]}={match[2]}" for match in stated if match and match[2] != "none"]
     flags = [flag for flag in flags if not flag.startswith(("--tolerance", "--samples"))]  # They sway --adaptive.
     assert len(flags) >= 10
-    orbray(*job, *flags, "--size", "64x40", "-o", "stated.png")
-    orbray(*job, "--size", "64x40", "-o", "default.png")
-    assert pair.with_name("stated.png").read_bytes() == pair.with_name("default.png").read_bytes()
+    orbray(*job, *flags, "--size", "64x40", "-o", "stated.ppm")
+    orbray(*job, "--size", "64x40", "-o", "default.ppm")
+    assert pair.with_name("stated.ppm").read_bytes() == pair.with_name("default.ppm").read_bytes()
 
 
 def test_a_job_that_goes_well_is_silent(orbray):

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/srgb.h"
 #include "film/film.h"
 #include "kernel/sampling.h"
 
@@ -171,16 +172,25 @@ static void a_long_sum_does_not_drift(void **state)
     assert_true(fabs(pixel[0] * 256 + pixel[1] - 65535 * (1.055 * pow(0.1, 1 / 2.4) - 0.055)) < 1.5);
 }
 
+static struct background flat(float red, float green, float blue)
+{
+    const float r = srgb_decode(red / 255), g = srgb_decode(green / 255), b = srgb_decode(blue / 255);
+    return (struct background){.top = {r, g, b}, .bottom = {r, g, b}};
+}
+
 static void coverage_blends_in_linear_light_or_becomes_alpha(void **state)
 {
     struct canvas *canvas = canvas_for(state, 5, 1, 8, partly_red);
     const uint8_t blended[] = {0, 77, 255, 137, 67, 225, 188, 54, 188, 225, 37, 137, 255, 0, 0};
-    assert_memory_equal(picture(canvas, (struct film_options){.background = {0, 77, 255}}, 0), blended, sizeof blended);
+    assert_memory_equal(picture(canvas, (struct film_options){.background = flat(0, 77, 255)}, 0), blended,
+                        sizeof blended);
     const uint8_t straight[] = {0, 0, 0, 0, 255, 0, 0, 64, 255, 0, 0, 128, 255, 0, 0, 191, 255, 0, 0, 255};
-    assert_memory_equal(picture(canvas, (struct film_options){.transparent = true}, 0), straight, sizeof straight);
+    assert_memory_equal(picture(canvas, (struct film_options){.background.transparent = true}, 0), straight,
+                        sizeof straight);
     canvas->source.encoded = true;
     const uint8_t as_bytes[] = {0, 80, 0, 64, 60, 0, 128, 40, 0, 191, 20, 0, 255, 0, 0};
-    assert_memory_equal(picture(canvas, (struct film_options){.background = {0, 80, 0}}, 0), as_bytes, sizeof as_bytes);
+    assert_memory_equal(picture(canvas, (struct film_options){.background = flat(0, 80, 0)}, 0), as_bytes,
+                        sizeof as_bytes);
 }
 
 static void bits_do_not_depend_on_batches_or_tiles(void **state)

@@ -31,7 +31,7 @@ static void defaults_are_those_listed(void **state)
 {
     const orbray_settings *settings = *state;
     assert_true(settings->size[0] == 1920 && settings->size[1] == 1080);
-    assert_memory_equal(settings->background.color, "\xff\xff\xff", 3);
+    assert_true(settings->background.top[0] == 1 && settings->background.bottom[2] == 1);
     assert_string_equal(settings->device, "auto");
     assert_int_equal(settings->tolerance, 10);
     assert_int_equal(settings->samples, 0);
@@ -59,13 +59,14 @@ static void numbers_are_read_as_people_type_them(void **state)
 static void colors_have_several_spellings(void **state)
 {
     orbray_settings *settings = *state;
-    static const char *const navy[] = {"Navy", "#000080", "000080", "0,0,128", "0, 0, 0.502"};
+    static const char *const navy[] = {
+        "Navy", "#000080", "000080", "0,0,128", "0, 0, 0.502", "linear(0, 0, 0.21586)", "black:navy"};
     for (size_t i = 0; i < COUNT_OF(navy); i++) {
         assert_ok(orbray_settings_set(settings, "background", "transparent"));
         assert_true(settings->background.transparent);
         assert_ok(orbray_settings_set(settings, "background", navy[i]));
         assert_false(settings->background.transparent);
-        assert_memory_equal(settings->background.color, "\0\0\x80", 3);
+        assert_true(settings->background.top[1] == 0 && fabs(settings->background.bottom[2] - 0.21586) < 1e-4);
     }
 }
 

@@ -71,15 +71,16 @@ typedef struct orbray_observer {
 #define ORBRAY_OBSERVER(...) ((orbray_observer){.struct_size = sizeof(orbray_observer), __VA_ARGS__})
 
 /* These write the picture and the other files that the settings name. A failure leaves existing files as they were.
- * Cancelling does too, but once rendering has begun it saves the picture so far as NAME.partial.png. */
-ORBRAY_API orbray_status orbray_render(const char *particle_file, const orbray_settings *settings,
+ * Cancelling does too, but once rendering has begun it saves the picture so far as NAME.partial.png. `file` is a
+ * particle file or a scene, whose own settings give way to those that are set. */
+ORBRAY_API orbray_status orbray_render(const char *file, const orbray_settings *settings,
                                        const orbray_observer *observer);
 ORBRAY_API orbray_status orbray_fractal(const orbray_settings *settings, const orbray_observer *observer);
 
 /* These give the JSON of `orbray info --json` and `orbray devices --json`, for the caller to free(). On failure `*json`
  * is NULL. */
-ORBRAY_API orbray_status orbray_info(const char *particle_file, const orbray_settings *settings,
-                                     const orbray_observer *observer, char **json);
+ORBRAY_API orbray_status orbray_info(const char *file, const orbray_settings *settings, const orbray_observer *observer,
+                                     char **json);
 ORBRAY_API orbray_status orbray_devices(char **json);
 
 #ifdef __cplusplus

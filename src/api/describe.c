@@ -1,10 +1,11 @@
 /* The calls that answer a question: the version, the devices, and what a file holds. */
+#include "api/input.h"
 #include "api/json.h"
 #include "api/observer.h"
-#include "api/reading.h"
-#include "api/settings.h"
+#include "api/record.h"
 #include "base/error.h"
 #include "device/device.h"
+#include "io/image/png_settings.h"
 
 const char *orbray_version(void)
 {
@@ -45,17 +46,51 @@ static json_t *describe_particles(const struct particle_info *info)
                      info->max[0], info->max[1], info->max[2], "columns", columns, "species", species);
 }
 
-orbray_status orbray_info(const char *particle_file, const orbray_settings *settings, const orbray_observer *observer,
+static orbray_status describe_particle_file(const struct input *input, struct reading *reading, json_t **out)
+{
+    const struct particle_options options = reading_options(input->settings, reading);
+    struct particle_info info;
+    TRY(particles_describe(input->path, &options, &info));
+    *out = describe_particles(&info);
+    particle_info_release(&info);
+    return ORBRAY_OK;
+}
+
+static orbray_status describe_scene(struct input *input, struct reading *reading, json_t **out)
+{
+    struct description scene;
+    const orbray_status status = input_read(input, reading, &scene);
+    json_int_t spheres = 0, disks = 0;
+    for (size_t i = 0; i < scene.shape_count; i++) {
+        spheres += scene.shapes[i].half_length < 0;
+        disks += scene.shapes[i].half_length == 0;
+    }
+    if (status == ORBRAY_OK)
+        *out =
+            json_pack("{ss sI sI sI sI sI so}", "format", "scene", "particles", (json_int_t)scene.particles.count,
+                      "spheres", spheres, "disks", disks, "cylinders", (json_int_t)scene.shape_count - spheres - disks,
+                      "lights", (json_int_t)scene.light_count, "settings", record_settings(input->settings));
+    description_release(&scene);
+    return status;
+}
+
+orbray_status orbray_info(const char *file, const orbray_settings *settings, const orbray_observer *observer,
                           char **json)
 {
     *json = NULL;
     TRY(settings_check_use(settings, ORBRAY_FOR_INFO, "info"));
     struct reading reading = {0};
     TRY(observer_copy(observer, &reading.observer));
-    const struct particle_options options = reading_options(settings, &reading);
-    struct particle_info info;
-    TRY(particles_describe(particle_file, &options, &info));
-    const orbray_status status = json_finish(describe_particles(&info), json);
-    particle_info_release(&info);
-    return status;
+    json_t *answer = NULL;
+    if (png_has_signature(file)) {
+        TRY(record_describe(file, &answer));
+        return json_finish(answer, json);
+    }
+    struct input input;
+    orbray_status status = input_open(file, settings, &input);
+    if (status == ORBRAY_OK)
+        status =
+            input.scene ? describe_scene(&input, &reading, &answer) : describe_particle_file(&input, &reading, &answer);
+    input_close(&input);
+    return status == ORBRAY_OK ? json_finish(answer, json) : status;
 }

@@ -47,8 +47,12 @@ static orbray_status iterate(struct job *job, const struct fractal_options *opti
 orbray_status orbray_fractal(const orbray_settings *settings, const orbray_observer *observer)
 {
     TRY(settings_check_use(settings, ORBRAY_FOR_FRACTAL, "fractal"));
-    const struct subject subject = {settings->palette, settings->julia ? "julia.png" : "mandelbrot.png",
-                                    fractal_channels, FRACTAL_CHANNEL_COUNT};
+    const struct subject subject = {ORBRAY_FOR_FRACTAL,
+                                    (const char *[]){settings->palette, NULL},
+                                    NULL,
+                                    settings->julia ? "julia.png" : "mandelbrot.png",
+                                    fractal_channels,
+                                    FRACTAL_CHANNEL_COUNT};
     const struct fractal_options options = fractal_options_from(settings);
     struct job *job;
     orbray_status status = job_create(settings, observer, &subject, fractal_cost_estimate(&options), &job);

@@ -15,6 +15,7 @@ orbray_status job_create(const orbray_settings *settings, const orbray_observer 
     if (!job)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to begin");
     job->settings = settings;
+    job->subject = subject;
     job->start_ms = clock_ms();
     TRY(observer_copy(observer, &job->observer));
     TRY(outputs_plan(&job->outputs, settings, subject, &job->observer));

@@ -10,6 +10,7 @@ struct job_times {
 
 struct job {
     const orbray_settings *settings;
+    const struct subject *subject;
     orbray_observer observer;
     struct opener opener;
     struct outputs outputs;
@@ -18,8 +19,8 @@ struct job {
     uint32_t samples; /* The fewest passes that any tile had. */
 };
 
-/* Checks the outputs and starts opening a device; `core_ms` is as for opener_start(). Even after a failure, `*out` is
- * for job_destroy(). */
+/* Keeps the settings and the subject. Checks the outputs and starts opening a device; `core_ms` is as for
+ * opener_start(). Even after a failure, `*out` is for job_destroy(). */
 orbray_status job_create(const orbray_settings *settings, const orbray_observer *observer,
                          const struct subject *subject, double core_ms, struct job **out);
 void job_destroy(struct job *job); /* Accepts NULL. Closes the device. */

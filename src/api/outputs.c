@@ -11,9 +11,11 @@ static orbray_status choose_format(struct outputs *outputs, const char *name, co
     TRY(image_format_for(name, &outputs->format));
     const struct image_format *format = outputs->format;
     if (settings->background.transparent && !format->alpha)
-        return error_set(ORBRAY_ERROR_ARGUMENT, "--background transparent needs a PNG: %s has no alpha", format->name);
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--background transparent needs a PNG or an EXR: %s has no alpha",
+                         format->name);
     if (settings->bit_depth && !format->sixteen_bits)
-        return error_set(ORBRAY_ERROR_ARGUMENT, "--bit-depth 16 needs a PNG or a PPM: %s has 8 bits", format->name);
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--bit-depth 16 needs a PNG or a PPM: %s has %s", format->name,
+                         format->floats ? "floats" : "8 bits");
     return ORBRAY_OK;
 }
 
@@ -30,13 +32,14 @@ static orbray_status find_channel(const struct subject *subject, const char *nam
     return error_set(ORBRAY_ERROR_ARGUMENT, "--raw has no array '%s' here: it takes one of %s", name, known);
 }
 
-static orbray_status add_file(struct outputs *outputs, const char *flag, const char *name, const char *input,
+static orbray_status add_file(struct outputs *outputs, const char *flag, const char *name, const char *const *inputs,
                               const orbray_observer *observer)
 {
     struct output *file = &outputs->files[outputs->count++];
     TRY(output_locate(name, file));
-    if (input && output_replaces(file, input))
-        return error_set(ORBRAY_ERROR_ARGUMENT, "%s %s would replace the input", flag, name);
+    for (; *inputs; inputs++)
+        if (output_replaces(file, *inputs))
+            return error_set(ORBRAY_ERROR_ARGUMENT, "%s %s would replace the input", flag, name);
     for (const struct output *earlier = outputs->files; earlier < file; earlier++)
         if (output_replaces(file, earlier->path))
             return error_set(ORBRAY_ERROR_ARGUMENT, "%s %s would replace another output", flag, name);
@@ -51,17 +54,17 @@ orbray_status outputs_plan(struct outputs *outputs, const orbray_settings *setti
     const char *name = settings->output ? settings->output : subject->default_name;
     TRY(choose_format(outputs, name, settings));
     outputs->picture = outputs->files;
-    TRY(add_file(outputs, "-o", name, subject->input, observer));
+    TRY(add_file(outputs, "-o", name, subject->inputs, observer));
     outputs->raws = outputs->files + outputs->count;
     outputs->raw_count = settings->raw.count;
     for (size_t i = 0; i < outputs->raw_count; i++) {
         TRY(find_channel(subject, settings->raw.items[i].channel, &outputs->raw_channels[i]));
-        TRY(add_file(outputs, "--raw", settings->raw.items[i].path, subject->input, observer));
+        TRY(add_file(outputs, "--raw", settings->raw.items[i].path, subject->inputs, observer));
     }
     if (!settings->stats)
         return ORBRAY_OK;
     outputs->stats = outputs->files + outputs->count;
-    return add_file(outputs, "--stats", settings->stats, subject->input, observer);
+    return add_file(outputs, "--stats", settings->stats, subject->inputs, observer);
 }
 
 orbray_status outputs_commit(struct outputs *outputs)

@@ -4,11 +4,14 @@
 #include "api/settings.h"
 #include "film/source.h"
 #include "io/image/image.h"
+#include "io/scene/document.h"
 
 /* What a kind of picture reads and can write. */
 struct subject {
-    const char *input;        /* A file that no output may replace, or NULL. */
-    const char *default_name; /* Of the picture. */
+    unsigned use;                 /* The call's ORBRAY_FOR_* bit. */
+    const char *const *inputs;    /* The files that no output may replace, the main one first, and then NULL. */
+    const struct document *scene; /* May be NULL. */
+    const char *default_name;     /* Of the picture. */
     const struct film_channel *channels;
     uint32_t channel_count;
 };

@@ -1,43 +1,26 @@
 /* Turns a setting's text into its value. */
 #include "api/setting_table.h"
 
+#include "base/color.h"
 #include "base/decimal.h"
 #include "base/error.h"
-#include "base/util.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#define BLANKS " \t"
-
-/* Advances past the number. strtod() alone would take the 0x of a size for hexadecimal. */
-static bool read_number(const char **text, double *number)
-{
-    char digits[512], *end;
-    *text += strspn(*text, BLANKS);
-    const size_t length = strcspn(*text, BLANKS ",xX");
-    if (length >= sizeof digits)
-        return false;
-    memcpy(digits, *text, length);
-    digits[length] = '\0';
-    *number = decimal_parse(digits, &end);
-    *text += length + strspn(*text + length, BLANKS);
-    return end != digits && !*end;
-}
 
 /* `count` numbers in the setting's range, with one of `separators` between them. */
 static bool read_numbers(const struct setting *setting, const char *text, const char *separators, size_t count,
                          double *numbers)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && (!*text || !strchr(separators, *text++)))
+    if (!decimal_parse_list(text, separators, count, numbers))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!(numbers[i] >= setting->low && numbers[i] <= setting->high))
             return false;
-        if (!read_number(&text, &numbers[i]) || !(numbers[i] >= setting->low && numbers[i] <= setting->high))
-            return false;
-    }
-    return !*text;
+    return true;
 }
 
 static bool all_whole(const double *numbers, size_t count)
@@ -50,7 +33,7 @@ static bool all_whole(const double *numbers, size_t count)
 
 static bool parse_reals(const struct setting *setting, const char *text, size_t count, double *field)
 {
-    double numbers[3];
+    double numbers[4];
     if (!read_numbers(setting, text, ",", count, numbers))
         return false;
     memcpy(field, numbers, count * sizeof *field);
@@ -100,43 +83,16 @@ static bool parse_switch(const struct setting *setting, const char *text, bool *
     return true;
 }
 
-/* As 0xRRGGBB. The names have their values in CSS. */
-static bool read_color(const char *text, uint32_t *color)
-{
-    static const struct {
-        const char *name;
-        uint32_t color;
-    } named[] = {{"white", 0xffffff},  {"black", 0},       {"gray", 0x808080},    {"grey", 0x808080},
-                 {"silver", 0xc0c0c0}, {"red", 0xff0000},  {"green", 0x008000},   {"blue", 0x0000ff},
-                 {"navy", 0x000080},   {"cyan", 0x00ffff}, {"magenta", 0xff00ff}, {"yellow", 0xffff00}};
-    for (size_t i = 0; i < COUNT_OF(named); i++) {
-        *color = named[i].color;
-        if (strcasecmp(text, named[i].name) == 0)
-            return true;
-    }
-    /* A shell takes an unquoted # for a comment, so people leave it out. */
-    const char *digits = text + (*text == '#');
-    if (strlen(digits) == 6 && strspn(digits, "0123456789abcdefABCDEF") == 6) {
-        *color = (uint32_t)strtoul(digits, NULL, 16);
-        return true;
-    }
-    double rgb[3];
-    if (!read_numbers(&(struct setting){.high = 255}, text, ",", 3, rgb))
-        return false;
-    const bool fractions = fmax(rgb[0], fmax(rgb[1], rgb[2])) <= 1;
-    *color = 0;
-    for (int i = 0; i < 3; i++)
-        *color = *color << 8 | (uint32_t)lround(fractions ? rgb[i] * 255 : rgb[i]);
-    return fractions || all_whole(rgb, 3);
-}
-
 static bool parse_background(const char *text, struct background *field)
 {
-    const bool transparent = strcasecmp(text, "transparent") == 0;
-    uint32_t color = 0;
-    if (!transparent && !read_color(text, &color))
+    struct background background = {.transparent = strcasecmp(text, "transparent") == 0};
+    const char *colon = strchr(text, ':');
+    char top[256];
+    snprintf(top, sizeof top, "%.*s", (int)strcspn(text, ":"), text);
+    if (!background.transparent &&
+        !(color_parse(top, background.top) && color_parse(colon ? colon + 1 : text, background.bottom)))
         return false;
-    *field = (struct background){{(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color}, transparent};
+    *field = background;
     return true;
 }
 
@@ -188,6 +144,8 @@ orbray_status setting_parse(const struct setting *setting, const char *text, voi
         return verdict(setting, text, parse_reals(setting, text, 1, field));
     case SETTING_POINT:
         return verdict(setting, text, parse_reals(setting, text, 3, field));
+    case SETTING_EDGES:
+        return verdict(setting, text, parse_reals(setting, text, 4, field));
     case SETTING_SIZE:
         return verdict(setting, text, parse_wholes(setting, text, "xX,", 2, field));
     case SETTING_BYTES:

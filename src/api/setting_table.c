@@ -1,5 +1,6 @@
 #include "api/setting_table.h"
 
+#include "base/color.h"
 #include "base/util.h"
 #include "film/film.h"
 #include "fractal/fractal.h"
@@ -28,6 +29,7 @@
 #define POSITIVE RANGE(SETTING_NUMBER, DBL_MIN, DBL_MAX, "a number above 0")
 #define DISTANCE RANGE(SETTING_NUMBER, DBL_MIN, INFINITY, "a number above 0 or inf")
 #define POINT RANGE(SETTING_POINT, -DBL_MAX, DBL_MAX, "three numbers with commas between")
+#define EDGES RANGE(SETTING_EDGES, -DBL_MAX, DBL_MAX, "four numbers with commas between")
 #define SIZE(to) RANGE(SETTING_SIZE, 1, to, "a width and a height from 1 to " QUOTE(to) ", such as 800x600")
 #define BYTES RANGE(SETTING_BYTES, 0, 255, "three whole numbers from 0 to 255 with commas between")
 #define WORDS(kind, words) .type = kind, .about.accepts = words
@@ -37,14 +39,16 @@
 
 #define PRESET(value) .about.by_default = value, .preset = true
 #define OTHERWISE(words) .about.by_default = words
+#define LOCAL(initial) initial, .local = true
 #define AUTO(words) .about.by_default = words, .automatic = true
 
 /* Choices are in the order of their enumerations. */
 const struct setting setting_table[] = {
-    SETTING("output", "FILE", output, PICTURES, TEXT("a name that ends in .png, .jpg, .jpeg or .ppm"),
-            OTHERWISE("a PNG named after the input or the set, in the current folder"), "The picture to write."),
+    SETTING("output", "FILE", output, PICTURES, TEXT("a name that ends in .png, .jpg, .jpeg, .ppm or .exr"),
+            LOCAL(OTHERWISE("a PNG named after the input or the set, in the current folder")), "The picture to write."),
     SETTING("size", "WxH", size, PICTURES, SIZE(FILM_MAX_SIDE), PRESET("1920x1080"), "The picture's size in pixels."),
-    SETTING("samples", "N", samples, PICTURES, WHOLE(1, FILM_MAX_SAMPLES), AUTO("16"),
+    SETTING("samples", "N", samples, PICTURES, WHOLE(1, FILM_MAX_SAMPLES),
+            AUTO("16; for path shading up to 256, and with --noise up to 4096"),
             "Samples for each pixel; 1 takes the pixel's centre."),
     SETTING("time-limit", "S", time_limit, PICTURES, POSITIVE, OTHERWISE("none"),
             "Stop adding samples after this many seconds of rendering."),
@@ -53,15 +57,15 @@ const struct setting setting_table[] = {
     SETTING("raw", "NAME=FILE.npy", raw, PICTURES,
             WORDS(SETTING_RAW, "NAME=FILE, where NAME is id, depth, normal or ao for render, and count, smooth or "
                                "distance for fractal"),
-            OTHERWISE("none"), "Also write a NumPy array of values at the pixels' centres. Repeatable."),
-    SETTING("stats", "FILE", stats, PICTURES, TEXT("a file name"), OTHERWISE("none"),
+            LOCAL(OTHERWISE("none")), "Also write a NumPy array of values at the pixels' centres. Repeatable."),
+    SETTING("stats", "FILE", stats, PICTURES, TEXT("a file name"), LOCAL(OTHERWISE("none")),
             "Also write the device, each stage's time and the peak memory as JSON."),
-    SETTING("device", "ID", device, PICTURES, TEXT("auto, cpu, cuda[:N], opencl[:N]"), PRESET("auto"),
+    SETTING("device", "ID", device, PICTURES, TEXT("auto, cpu, cuda[:N], opencl[:N]"), LOCAL(PRESET("auto")),
             "Where to render; auto takes what should finish first."),
-    SETTING("threads", "N", threads, PICTURES | FILES, WHOLE(1, 4096), AUTO("every core"), "CPU threads."),
+    SETTING("threads", "N", threads, PICTURES | FILES, WHOLE(1, 4096), LOCAL(AUTO("every core")), "CPU threads."),
     SETTING("seed", "N", seed, PICTURES, WHOLE(0, 4294967295), PRESET("0"), "Chooses the pattern of the samples."),
 
-    SETTING("format", "NAME", format, FILES, TEXT("auto, xyz, lammps-dump, pdb, npy, points"), PRESET("auto"),
+    SETTING("format", "NAME", format, FILES, TEXT("auto, xyz, lammps-dump, pdb, npy, points, scene"), PRESET("auto"),
             "The input's format; auto tells it by content."),
     SETTING("frame", "N", frame, FILES, WHOLE(0, 1e15), PRESET("0"), "The frame of a trajectory, counted from 0."),
     SETTING("radius", "R", radius, RENDER, NUMBER(1e-30, 1e30),
@@ -74,21 +78,49 @@ const struct setting setting_table[] = {
     SETTING("look-at", "X,Y,Z", look_at, RENDER, POINT, OTHERWISE("the middle of the data"),
             "The point at the picture's centre."),
     SETTING("up", "X,Y,Z", up, RENDER, POINT, OTHERWISE("chosen with the view"), "The direction that points up."),
+    SETTING("yaw", "DEG", yaw, RENDER, ANY_NUMBER, OTHERWISE("0 if --pitch is given"),
+            "Turns the camera to the left, about --up. With z up, 0 looks along y."),
+    SETTING("pitch", "DEG", pitch, RENDER, NUMBER(-90, 90), OTHERWISE("0 if --yaw is given"),
+            "Tilts the camera up from the level."),
     SETTING("fov", "DEG", fov, RENDER, NUMBER(1e-12, 179.9), AUTO("25"),
-            "The vertical field of view, unless --ortho is given."),
+            "The vertical field of view, unless --ortho or --window is given."),
     SETTING("ortho", "HEIGHT", ortho, RENDER, POSITIVE, AUTO("a perspective view"),
             "An orthographic view of this height in the file's units; auto fits the data."),
-    SETTING(
-        "shading", "NAME", shading, RENDER, CHOICE("studio, flat, ao"), PRESET("studio"),
-        "Studio has occlusion, a soft key light, shadows and highlights; flat is plain colour; ao is occlusion alone."),
+    SETTING("window", "L,R,B,T", window, RENDER, EDGES, OTHERWISE("none"),
+            "The picture's left, right, bottom and top edges, from the line of sight. Either pair may be reversed."),
+    SETTING("window-distance", "D", window_distance, RENDER, POSITIVE, PRESET("1"),
+            "From the eye to the plane of --window."),
+    SETTING("near", "D", near, RENDER, AT_LEAST(0), PRESET("0"), "Nothing is seen at less than this depth."),
+    SETTING("aperture", "D", aperture, RENDER, AT_LEAST(0), PRESET("0"), "The lens's diameter, for depth of field."),
+    SETTING("focus-distance", "D", focus_distance, RENDER, POSITIVE, AUTO("that of the point looked at"),
+            "The depth that is sharp."),
+    SETTING("shading", "NAME", shading, RENDER, CHOICE("auto, studio, flat, ao, facing, whitted, path"), PRESET("auto"),
+            "How surfaces are lit; auto is path with lights or an environment, and otherwise studio."),
+    SETTING("bounces", "N", bounces, RENDER, WHOLE(0, TRACER_MAX_BOUNCES),
+            OTHERWISE("5; for path shading, as many as the light survives"),
+            "The most surfaces from which a ray goes on."),
+    SETTING("noise", "X", noise, RENDER, NUMBER(1e-5, 1),
+            AUTO("0.01 for path shading without --samples, otherwise none"),
+            "A pixel stops taking samples once its error is below this share of white."),
     SETTING("ao-rays", "N", ao_rays, RENDER, WHOLE(1, TRACER_MAX_AO_RAYS),
-            AUTO("48 shared among a pixel's samples, and at least 2"), "Occlusion rays for each hit."),
+            AUTO("32 shared among a pixel's samples, and at least 2"), "Occlusion rays for each hit."),
     SETTING("ao-distance", "D", ao_distance, RENDER, DISTANCE, AUTO("inf"),
             "How far occlusion rays reach, in the file's units."),
     SETTING("background", "COLOR", background, RENDER,
-            WORDS(SETTING_BACKGROUND, "transparent, white, black, gray, silver, red, green, blue, navy, cyan, magenta, "
-                                      "yellow, #rrggbb, or R,G,B from 0 to 255 (fractions if none is above 1)"),
-            PRESET("white"), "What lies behind the particles, in sRGB."),
+            WORDS(SETTING_BACKGROUND,
+                  "transparent, a colour, or TOP:BOTTOM for a gradient, where a colour is " COLOR_SPELLINGS),
+            PRESET("white"), "What lies behind everything. If given, it hides --environment from the camera."),
+    SETTING("environment", "FILE", environment, RENDER, TEXT("an equirectangular PNG, JPEG, HDR or EXR"),
+            OTHERWISE("none"), "The surroundings, which are seen, reflected and give light."),
+    SETTING("environment-rotation", "DEG", environment_rotation, RENDER, ANY_NUMBER, PRESET("0"),
+            "Turns the environment to the left, about --up."),
+    SETTING("environment-intensity", "X", environment_intensity, RENDER, NUMBER(0, 1e12), PRESET("1"),
+            "Multiplies the environment's light."),
+    SETTING("exposure", "STOPS", exposure, RENDER, NUMBER(-60, 60), PRESET("0"),
+            "Each stop doubles the light, except that of --background."),
+    SETTING("tone-map", "NAME", tone_map, RENDER, CHOICE("none, reinhard, aces"), PRESET("none"),
+            "Rolls off bright light instead of clipping it, except in an EXR."),
+    SETTING("linear", NULL, linear, RENDER, SWITCH, PRESET("false"), "Write levels of linear light instead of sRGB."),
 
     SETTING("center", "RE,IM", center, FRACTAL, TEXT("two decimal numbers of any length with a comma between"),
             OTHERWISE("the middle of the set"), "The point at the picture's centre."),
@@ -122,4 +154,4 @@ const struct setting setting_table[] = {
 };
 
 const size_t setting_count = COUNT_OF(setting_table);
-_Static_assert(COUNT_OF(setting_table) <= 64, "orbray_settings.given has a bit for each setting");
+_Static_assert(COUNT_OF(setting_table) <= SETTINGS_MAX_ROWS, "orbray_settings.given has room for each setting");

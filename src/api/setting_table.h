@@ -9,6 +9,7 @@ enum setting_type {
     SETTING_WHOLE,      /* uint64_t */
     SETTING_NUMBER,     /* double */
     SETTING_POINT,      /* double[3] */
+    SETTING_EDGES,      /* double[4] */
     SETTING_SIZE,       /* uint32_t[2] */
     SETTING_BYTES,      /* uint32_t[3] */
     SETTING_CHOICE,     /* unsigned: the position in `accepts`, a list with ", " between */
@@ -23,6 +24,7 @@ struct setting {
     enum setting_type type;
     double low, high; /* Inclusive, for each number in the value. */
     bool preset;      /* about.by_default is a value, not a description. */
+    bool local;       /* It says where or how the work is done, and does not change the picture. */
     bool automatic;   /* It takes "auto" besides. */
 };
 

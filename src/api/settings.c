@@ -2,13 +2,12 @@
 
 #include "api/setting_table.h"
 #include "base/error.h"
+#include "base/spelling.h"
 #include "base/util.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Longer than any setting's name. */
-#define NAME_SIZE 32
 
 const orbray_setting *orbray_setting_at(size_t index)
 {
@@ -40,9 +39,11 @@ void orbray_settings_destroy(orbray_settings *settings)
 {
     if (!settings)
         return;
-    for (size_t i = 0; i < setting_count; i++)
+    for (size_t i = 0; i < setting_count; i++) {
+        free(settings->given[i]);
         if (setting_table[i].type == SETTING_TEXT)
             free(*(char **)field_of(settings, &setting_table[i]));
+    }
     for (size_t i = 0; i < settings->raw.count; i++)
         free(settings->raw.items[i].channel);
     free(settings);
@@ -57,38 +58,14 @@ static size_t index_of(const char *name)
     return index;
 }
 
-/* Levenshtein's distance, except that a name cut short is one edit away. */
-static size_t edits_between(const char *typed, const char *name)
-{
-    size_t row[NAME_SIZE] = {0};
-    const size_t length = strlen(name);
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (size_t i = 0; typed[i]; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            const size_t replaced = diagonal + (typed[i] != name[j - 1]);
-            diagonal = row[j];
-            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
-        }
-    }
-    return strncmp(typed, name, strlen(typed)) == 0 ? 1 : row[length];
-}
-
 static orbray_status refuse_name(const char *typed)
 {
-    const char *nearest = NULL;
-    size_t fewest = strlen(typed) / 2 + 1;
-    for (size_t i = 0; i < setting_count; i++) {
-        const size_t edits = edits_between(typed, setting_table[i].about.name);
-        if (edits < fewest) {
-            fewest = edits;
-            nearest = setting_table[i].about.name;
-        }
-    }
-    if (!nearest)
+    struct suggestion suggestion = {.typed = typed};
+    for (size_t i = 0; i < setting_count; i++)
+        suggestion_consider(&suggestion, setting_table[i].about.name);
+    if (!suggestion.nearest)
         return error_set(ORBRAY_ERROR_ARGUMENT, "unknown option --%s", typed);
-    return error_set(ORBRAY_ERROR_ARGUMENT, "unknown option --%s: did you mean --%s?", typed, nearest);
+    return error_set(ORBRAY_ERROR_ARGUMENT, "unknown option --%s: did you mean --%s?", typed, suggestion.nearest);
 }
 
 orbray_status orbray_settings_set(orbray_settings *settings, const char *name, const char *value)
@@ -96,20 +73,67 @@ orbray_status orbray_settings_set(orbray_settings *settings, const char *name, c
     const size_t index = index_of(name);
     if (index == setting_count)
         return refuse_name(name);
-    TRY(setting_parse(&setting_table[index], value ? value : "", field_of(settings, &setting_table[index])));
-    settings->given |= (uint64_t)1 << index;
-    return ORBRAY_OK;
+    char *text = strdup(value ? value : "");
+    if (!text)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for a setting");
+    const orbray_status status = setting_parse(&setting_table[index], text, field_of(settings, &setting_table[index]));
+    free(status == ORBRAY_OK ? settings->given[index] : text);
+    if (status == ORBRAY_OK)
+        settings->given[index] = text;
+    return status;
 }
 
 bool settings_given(const orbray_settings *settings, const char *name)
 {
-    return settings->given >> index_of(name) & 1;
+    return settings->given[index_of(name)];
+}
+
+static bool is_contradicted(const char *name, const orbray_settings *flags)
+{
+    static const struct {
+        const char *flag, *replaced;
+    } rivals[] = {{"fov", "ortho"},     {"fov", "window"},  {"ortho", "window"},  {"look-at", "yaw"},
+                  {"look-at", "pitch"}, {"yaw", "look-at"}, {"pitch", "look-at"}, {"environment", "background"}};
+    for (size_t i = 0; i < COUNT_OF(rivals); i++)
+        if (strcmp(name, rivals[i].replaced) == 0 && settings_given(flags, rivals[i].flag))
+            return true;
+    return false;
+}
+
+static orbray_status copy_setting(orbray_settings *to, const orbray_settings *from, size_t index)
+{
+    const char *name = setting_table[index].about.name;
+    if (setting_table[index].type != SETTING_RAW)
+        return from->given[index] ? orbray_settings_set(to, name, from->given[index]) : ORBRAY_OK;
+    orbray_status status = ORBRAY_OK;
+    for (size_t i = 0; i < from->raw.count && status == ORBRAY_OK; i++) {
+        char *text;
+        if (asprintf(&text, "%s=%s", from->raw.items[i].channel, from->raw.items[i].path) < 0)
+            return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for a setting");
+        status = orbray_settings_set(to, name, text);
+        free(text);
+    }
+    return status;
+}
+
+orbray_status settings_combine(const orbray_settings *file, const orbray_settings *flags, orbray_settings **out)
+{
+    TRY(orbray_settings_create(out));
+    orbray_status status = ORBRAY_OK;
+    for (size_t i = 0; i < setting_count && status == ORBRAY_OK; i++)
+        status = copy_setting(*out,
+                              flags->given[i] || is_contradicted(setting_table[i].about.name, flags) ? flags : file, i);
+    if (status != ORBRAY_OK) {
+        orbray_settings_destroy(*out);
+        *out = NULL;
+    }
+    return status;
 }
 
 orbray_status settings_check_use(const orbray_settings *settings, unsigned use, const char *command)
 {
     for (size_t i = 0; i < setting_count; i++)
-        if (settings->given >> i & 1 && !(setting_table[i].about.uses & use))
+        if (settings->given[i] && !(setting_table[i].about.uses & use))
             return error_set(ORBRAY_ERROR_ARGUMENT, "--%s is not an option of %s", setting_table[i].about.name,
                              command);
     return ORBRAY_OK;

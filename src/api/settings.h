@@ -1,16 +1,14 @@
 /* The values behind the public handle. A setting that is "auto", or not given and without a fixed default, is zero. */
 #pragma once
 
+#include "film/film.h"
+
 #include <orbray/orbray.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #define SETTINGS_MAX_RAWS 16
-
-struct background {
-    uint8_t color[3];
-    bool transparent;
-};
+#define SETTINGS_MAX_ROWS 64
 
 struct raw_requests {
     size_t count;
@@ -21,7 +19,7 @@ struct raw_requests {
 };
 
 struct orbray_settings {
-    uint64_t given; /* A bit for each row of the table. */
+    char *given[SETTINGS_MAX_ROWS]; /* For each row of the table, the text that it was last set to, or NULL. */
 
     char *output, *device, *stats;
     uint32_t size[2];
@@ -30,10 +28,14 @@ struct orbray_settings {
     unsigned bit_depth; /* 0 for 8 bits, 1 for 16. */
     struct raw_requests raw;
 
-    char *format, *color_by;
-    uint64_t frame, ao_rays;
+    char *format, *color_by, *environment;
+    uint64_t frame, ao_rays, bounces;
     double radius, eye[3], look_at[3], up[3], fov, ortho, ao_distance;
-    unsigned shading;
+    double yaw, pitch, window[4], window_distance, near, aperture, focus_distance;
+    double environment_rotation, environment_intensity, noise, exposure;
+    unsigned shading; /* 0 for auto, then the tracer's. */
+    unsigned tone_map;
+    bool linear;
     struct background background;
 
     char *center, *julia, *palette;
@@ -45,6 +47,9 @@ struct orbray_settings {
 };
 
 bool settings_given(const orbray_settings *settings, const char *name);
+
+/* Makes settings from a file's and the flags. A flag replaces the same setting, and those that would contradict it. */
+orbray_status settings_combine(const orbray_settings *file, const orbray_settings *flags, orbray_settings **out);
 
 /* Refuses settings that were given but are not for `use`, an ORBRAY_FOR_* bit. */
 orbray_status settings_check_use(const orbray_settings *settings, unsigned use, const char *command);

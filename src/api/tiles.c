@@ -1,11 +1,14 @@
 #include "api/tiles.h"
 
 #include "api/observer.h"
+#include "api/record.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/util.h"
 #include "film/film.h"
 #include "io/image/npy.h"
+
+#include <stdlib.h>
 
 struct tiles {
     struct job *job;
@@ -95,11 +98,15 @@ static orbray_status write_raw(struct tiles *tiles, uint32_t channel, struct out
 static orbray_status write_files(struct tiles *tiles, const struct film_options *options)
 {
     struct outputs *outputs = &tiles->job->outputs;
+    char *record;
+    TRY(record_make(tiles->job->settings, tiles->job->subject, &record));
     struct image image = {
         .output = outputs->picture,
         .width = tiles->source->width,
         .height = tiles->source->height,
-        .alpha = options->transparent,
+        .alpha = options->background.transparent,
+        .linear = options->linear,
+        .settings = record,
         .sixteen_bits = options->sixteen_bits,
         .pixel_size = film_pixel_size(options),
         .threads = (unsigned)tiles->job->settings->threads,
@@ -107,29 +114,34 @@ static orbray_status write_files(struct tiles *tiles, const struct film_options 
     const orbray_status status = write_picture(tiles, &image);
     if (outputs->format->release)
         outputs->format->release(&image);
+    free(record);
     TRY(status);
     for (size_t i = 0; i < outputs->raw_count; i++)
         TRY(write_raw(tiles, outputs->raw_channels[i], &outputs->raws[i]));
     return ORBRAY_OK;
 }
 
-static struct film_options film_options_from(const orbray_settings *settings, const struct film_source *source)
+static struct film_options film_options_from(const struct job *job, const struct film_source *source)
 {
+    const orbray_settings *settings = job->settings;
     const bool usually_adaptive = source->adaptive || settings_given(settings, "tolerance");
-    struct film_options options = {
-        .transparent = settings->background.transparent,
+    return (struct film_options){
+        .background = settings->background,
+        .exposure = settings->exposure,
+        .tone_map = (enum tone_map)settings->tone_map,
+        .linear = settings->linear,
         .sixteen_bits = settings->bit_depth,
+        .floats = job->outputs.format->floats,
         .adaptive = settings_given(settings, "adaptive") ? settings->adaptive : usually_adaptive,
         .tolerance = (uint32_t)settings->tolerance,
+        .noise = source->noise,
     };
-    memcpy(options.background, settings->background.color, sizeof options.background);
-    return options;
 }
 
 orbray_status tiles_write(struct job *job, const struct film_source *source)
 {
     const struct outputs *outputs = &job->outputs;
-    const struct film_options options = film_options_from(job->settings, source);
+    const struct film_options options = film_options_from(job, source);
     struct tiles tiles = {.job = job,
                           .source = source,
                           .start_ms = clock_ms(),

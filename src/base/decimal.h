@@ -1,6 +1,7 @@
 #pragma once
 
 #include <locale.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 /* strtod() as in the C locale, whatever the process has chosen. Linux's C libraries keep that locale ready made, so
@@ -12,3 +13,6 @@ static inline double decimal_parse(const char *text, char **end)
     freelocale(plain);
     return value;
 }
+
+/* Whether `text` is just `count` numbers, with blanks around them and one of `separators` between. */
+bool decimal_parse_list(const char *text, const char *separators, size_t count, double *numbers);

@@ -32,10 +32,10 @@ static orbray_status time_builds(const struct sphere_data *data, struct focus fo
         scene_destroy(*scene);
         *scene = NULL;
         device->peak_bytes = device->used_bytes;
-        struct sphere_set set;
-        TRY(sphere_data_generate(data, &set));
+        struct description description = {0};
+        TRY(sphere_data_generate(data, &description.particles));
         struct scene_times taken;
-        TRY(scene_create(device, &set, focus, &taken, scene));
+        TRY(scene_create(device, &description, focus, &taken, scene));
         times[run] = taken.build_ms;
     }
     json_object_set_new(figures, "build_ms", json_real(bench_median(times + 1, runs)));
@@ -89,7 +89,7 @@ static struct tracer_options view_of(const struct sphere_data *data, const struc
 static orbray_status time_frames(const struct sphere_workload *workload, struct device *device, struct tracer *tracer,
                                  unsigned runs, json_t *figures)
 {
-    const struct film_options options = {.transparent = true, .sixteen_bits = true};
+    const struct film_options options = {.background.transparent = true, .sixteen_bits = true};
     const struct film_source source = tracer_source(tracer);
     const size_t size = PIXELS * film_pixel_size(&options);
     struct film *film;

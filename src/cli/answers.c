@@ -2,6 +2,8 @@
 
 #include "cli/console.h"
 
+#include <string.h>
+
 #define MAX_SPECIES_SHOWN 30
 
 static const char *text_of(const json_t *object, const char *key)
@@ -30,7 +32,7 @@ static void print_species(const json_t *species)
     putchar('\n');
 }
 
-void answers_print_info(const json_t *info)
+static void print_particles(const json_t *info)
 {
     printf("format     %s\nframes     %lld\nparticles  %lld\n", text_of(info, "format"), whole_of(info, "frames"),
            whole_of(info, "particles"));
@@ -48,7 +50,44 @@ void answers_print_info(const json_t *info)
     print_species(json_object_get(info, "species"));
 }
 
-void answers_print_devices(const json_t *devices)
+/* A line for each text or whole number. */
+static void print_members(json_t *object, int width, const char *prefix)
+{
+    for (void *member = json_object_iter(object); member; member = json_object_iter_next(object, member)) {
+        const json_t *value = json_object_iter_value(member);
+        if (!json_is_string(value) && !json_is_integer(value))
+            continue;
+        char name[64];
+        snprintf(name, sizeof name, "%s%-*s ", prefix, width, json_object_iter_key(member));
+        console_put(stdout, name);
+        if (json_is_string(value))
+            console_put(stdout, json_string_value(value));
+        else
+            printf("%lld", json_integer_value(value));
+        putchar('\n');
+    }
+}
+
+void answers_print_info(json_t *info)
+{
+    const char *format = text_of(info, "format");
+    if (strcmp(format, "png") != 0 && strcmp(format, "scene") != 0) {
+        print_particles(info);
+        return;
+    }
+    print_members(info, 10, "");
+    const json_t *size = json_object_get(info, "size");
+    if (size)
+        printf("size       %lldx%lld\n", json_integer_value(json_array_get(size, 0)),
+               json_integer_value(json_array_get(size, 1)));
+    if (json_object_get(info, "scene"))
+        puts("scene      carried whole; --json prints it");
+    json_t *settings = json_object_get(info, "settings");
+    puts(json_object_size(settings) ? "settings" : "settings   the defaults");
+    print_members(settings, 0, "  --");
+}
+
+void answers_print_devices(json_t *devices)
 {
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);

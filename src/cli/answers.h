@@ -3,5 +3,5 @@
 
 #include <jansson.h>
 
-void answers_print_info(const json_t *info);
-void answers_print_devices(const json_t *devices);
+void answers_print_info(json_t *info);
+void answers_print_devices(json_t *devices);

@@ -121,7 +121,7 @@ int arguments_parse(const struct command *command, int argc, char **argv, struct
     if (out->json && !command->describes)
         return console_usage_error("--json is not an option of %s: --stats writes JSON", command->name);
     if (command->operand && !out->input)
-        return console_usage_error("%s needs a particle file: orbray %s %s", command->name, command->name,
+        return console_usage_error("%s needs a particle file or a scene: orbray %s %s", command->name, command->name,
                                    command->operand);
     return EXIT_SUCCESS;
 }

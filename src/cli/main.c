@@ -43,7 +43,7 @@ static int run_fractal(const struct arguments *arguments)
 }
 
 /* Frees `json`. */
-static int print_answer(const struct arguments *arguments, char *json, void (*print_for_people)(const json_t *))
+static int print_answer(const struct arguments *arguments, char *json, void (*print_for_people)(json_t *))
 {
     console_clear_progress();
     int status = EXIT_SUCCESS;
@@ -74,10 +74,11 @@ static int run_devices(const struct arguments *arguments)
 }
 
 static const struct command commands[] = {
-    {"render", "INPUT", "Draw a particle file: XYZ, LAMMPS dump, PDB, .npy or a point list, plain or gzipped.",
+    {"render", "INPUT", "Draw a .json scene or a particle file: XYZ, LAMMPS dump, PDB, .npy or a point list.",
      ORBRAY_FOR_RENDER, false, run_render},
     {"fractal", NULL, "Draw the Mandelbrot set or a Julia set.", ORBRAY_FOR_FRACTAL, false, run_fractal},
-    {"info", "INPUT", "Describe a particle file.", ORBRAY_FOR_INFO, true, run_info},
+    {"info", "INPUT", "Describe a particle file or a scene, or print the settings that made a PNG.", ORBRAY_FOR_INFO,
+     true, run_info},
     {"devices", NULL, "List the devices, and say why any is unusable.", 0, true, run_devices},
 };
 

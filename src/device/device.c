@@ -107,6 +107,16 @@ orbray_status device_adopt(struct device *device, void *memory, size_t size, con
     return status;
 }
 
+orbray_status device_copy(struct device *device, const void *from, size_t size, const char *purpose,
+                          struct buffer **out)
+{
+    TRY(device_allocate(device, size, purpose, out));
+    const orbray_status status = device_upload(device, *out, 0, from, size);
+    if (status != ORBRAY_OK)
+        device_release(device, out);
+    return status;
+}
+
 void device_release(struct device *device, struct buffer **buffer)
 {
     if (!*buffer)

@@ -47,8 +47,9 @@ struct launch {
 };
 
 /* device_launch(device, LAUNCH(scan_sum, runs, &params, values, sums)) */
-#define LAUNCH(name, item_count, params_pointer, ...) \
-    (&(struct launch){KERNEL_##name, (item_count), (params_pointer), sizeof *(params_pointer), {__VA_ARGS__}})
+#define LAUNCH(name, ...) LAUNCH_OF(KERNEL_##name, __VA_ARGS__)
+#define LAUNCH_OF(kernel, item_count, params_pointer, ...) \
+    (&(struct launch){kernel, (item_count), (params_pointer), sizeof *(params_pointer), {__VA_ARGS__}})
 
 /* A line of `orbray devices`. A back end with no device has one entry, whose id has no number. */
 struct device_entry {
@@ -70,6 +71,9 @@ void device_close(struct device *device); /* Accepts NULL. Release its buffers f
 orbray_status device_allocate(struct device *device, size_t size, const char *purpose, struct buffer **out);
 /* Takes over `memory`, from memory_allocate(size), even on failure. The CPU uses it in place; others copy and free. */
 orbray_status device_adopt(struct device *device, void *memory, size_t size, const char *purpose, struct buffer **out);
+/* Allocates, and uploads `size` bytes. */
+orbray_status device_copy(struct device *device, const void *from, size_t size, const char *purpose,
+                          struct buffer **out);
 /* Sets `*buffer` to NULL, and accepts that. Launches already made still see the buffer. */
 void device_release(struct device *device, struct buffer **buffer);
 

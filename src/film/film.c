@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/srgb.h"
 #include "base/util.h"
+#include "film/exposure.h"
 #include "film/pace.h"
 #include "kernel/film/kernels.h"
 
@@ -12,6 +12,8 @@
 #define TILE_PIXELS (1u << 23)
 /* A float sum drifts as it grows, so it is set aside after each run of this many samples. A power of two. */
 #define RUN_SAMPLES 4096u
+/* Noise is first told from how a pixel changes between this many samples and twice as many. */
+#define NOISE_FIRST_SAMPLES 8u
 
 struct film {
     struct device *device;
@@ -21,7 +23,7 @@ struct film {
     uint32_t margin;             /* Rows sampled beyond a tile, on either side. */
     struct film_rows tile, held; /* The tile last accumulated, without and with its margins. */
     uint32_t samples_done;
-    struct buffer *sums, *counts, *pixels, *selected, *earlier_runs;
+    struct buffer *sums, *counts, *pixels, *selected, *earlier_runs, *histories, *any_selected;
 };
 
 /* The state of one job on a tile. */
@@ -32,7 +34,7 @@ struct job {
 
 size_t film_pixel_size(const struct film_options *options)
 {
-    return (size_t)(options->transparent ? 4 : 3) * (options->sixteen_bits ? 2 : 1);
+    return (size_t)(options->background.transparent ? 4 : 3) * (options->floats ? 4 : options->sixteen_bits ? 2 : 1);
 }
 
 size_t film_channel_size(const struct film_channel *channel)
@@ -40,10 +42,12 @@ size_t film_channel_size(const struct film_channel *channel)
     return (size_t)channel->components * (channel->type == CHANNEL_INT64 || channel->type == CHANNEL_FLOAT64 ? 8 : 4);
 }
 
-/* Pixels are selected after 1, 2, 4... samples, up to the end of the first run. */
+/* Pixels are selected after 1, 2, 4... samples: by contrast, up to the end of the first run. */
 static bool selects_after(const struct film *film, uint32_t samples)
 {
-    return film->options.adaptive && samples > 0 && samples < RUN_SAMPLES && (samples & (samples - 1)) == 0;
+    const bool due = film->options.noise > 0 ? samples >= NOISE_FIRST_SAMPLES
+                                             : film->options.adaptive && samples > 0 && samples < RUN_SAMPLES;
+    return due && (samples & (samples - 1)) == 0;
 }
 
 /* Each selection looks one row further, so with a row of margin for each a tile equals its part of the whole. */
@@ -64,8 +68,12 @@ static orbray_status allocate_buffers(struct film *film)
     TRY(device_allocate(film->device, pixels * sizeof(struct k_float4), purpose, &film->sums));
     TRY(device_allocate(film->device, pixels * sizeof(k_uint), purpose, &film->counts));
     TRY(device_allocate(film->device, pixels * pixel_size, purpose, &film->pixels));
-    if (film->options.adaptive)
+    if (film->options.adaptive || film->options.noise > 0)
         TRY(device_allocate(film->device, pixels, purpose, &film->selected));
+    if (film->options.noise > 0) {
+        TRY(device_allocate(film->device, pixels * sizeof(struct pixel_history), purpose, &film->histories));
+        TRY(device_allocate(film->device, sizeof(k_uint), purpose, &film->any_selected));
+    }
     if (film->source.samples > RUN_SAMPLES)
         TRY(device_allocate(film->device, film->sums->size, purpose, &film->earlier_runs));
     return ORBRAY_OK;
@@ -96,7 +104,8 @@ void film_destroy(struct film *film)
 {
     if (!film)
         return;
-    struct buffer **buffers[] = {&film->sums, &film->counts, &film->pixels, &film->selected, &film->earlier_runs};
+    struct buffer **buffers[] = {&film->sums,         &film->counts,    &film->pixels,      &film->selected,
+                                 &film->earlier_runs, &film->histories, &film->any_selected};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         device_release(film->device, buffers[i]);
     free(film);
@@ -113,42 +122,35 @@ struct film_rows film_tile(const struct film *film, uint32_t tile)
     return (struct film_rows){first, MIN(film->options.tile_rows, film->source.height - first)};
 }
 
-static struct k_float4 background_sample(const struct film *film)
-{
-    if (film->options.transparent)
-        return (struct k_float4){0};
-    float color[3];
-    for (int i = 0; i < 3; i++) {
-        const float encoded = (float)film->options.background[i] / 255;
-        color[i] = film->source.encoded ? encoded : srgb_decode(encoded);
-    }
-    return (struct k_float4){color[0], color[1], color[2], 1};
-}
-
 static uint32_t vectors_for(const struct film *film, uint32_t pixels)
 {
     return (uint32_t)divide_up(pixels, film->device->traits.lanes);
 }
 
-/* Fills film->pixels from its start. */
-static orbray_status expose(struct film *film, struct film_rows rows, uint32_t channels, uint32_t channel_bytes)
+static struct expose_params exposure_from(const struct film *film, uint32_t row)
 {
-    const struct expose_params params = {
-        .background = background_sample(film),
-        .first_pixel = (rows.first - film->held.first) * film->source.width,
-        .channels = channels,
-        .channel_bytes = channel_bytes,
-        .encoded = film->source.encoded,
-    };
-    return device_launch(film->device, LAUNCH(film_expose, vectors_for(film, rows.count * film->source.width), &params,
-                                              film->sums, film->counts, film->pixels));
+    struct expose_params params = exposure_for(&film->options, &film->source);
+    params.first_row = film->held.first;
+    params.first_pixel = (row - film->held.first) * film->source.width;
+    return params;
+}
+
+/* Fills film->pixels from its start. */
+static orbray_status expose(struct film *film, const struct expose_params *params, uint32_t pixels)
+{
+    if (params->channel_bytes == sizeof(float))
+        return device_launch(film->device,
+                             LAUNCH(film_expose_floats, pixels, params, film->sums, film->counts, film->pixels));
+    return device_launch(
+        film->device, LAUNCH(film_expose, vectors_for(film, pixels), params, film->sums, film->counts, film->pixels));
 }
 
 orbray_status film_develop(struct film *film, uint8_t *pixels)
 {
-    TRY(expose(film, film->tile, film->options.transparent ? 4 : 3, film->options.sixteen_bits ? 2 : 1));
-    return device_download(film->device, pixels, film->pixels, 0,
-                           film_pixel_size(&film->options) * film->source.width * film->tile.count);
+    const struct expose_params params = exposure_from(film, film->tile.first);
+    const uint32_t count = film->source.width * film->tile.count;
+    TRY(expose(film, &params, count));
+    return device_download(film->device, pixels, film->pixels, 0, film_pixel_size(&film->options) * count);
 }
 
 static uint32_t held_pixels(const struct film *film)
@@ -156,9 +158,27 @@ static uint32_t held_pixels(const struct film *film)
     return film->source.width * film->held.count;
 }
 
-static orbray_status select_pixels(struct film *film)
+static orbray_status select_by_noise(struct film *film, bool carried, k_uint *any)
 {
-    TRY(expose(film, film->held, 4, 1));
+    const struct noise_params params = {exposure_from(film, film->held.first), film->held.count,
+                                        film->samples_done == NOISE_FIRST_SAMPLES, (float)film->options.noise};
+    TRY(device_launch(film->device,
+                      LAUNCH(film_measure_noise, held_pixels(film), &params, film->sums,
+                             carried ? film->earlier_runs : NULL, film->counts, film->selected, film->histories)));
+    if (params.is_first)
+        return ORBRAY_OK;
+    TRY(device_zero(film->device, film->any_selected));
+    TRY(device_launch(film->device, LAUNCH(film_select_noisy, held_pixels(film), &params, film->histories,
+                                           film->selected, film->any_selected)));
+    return device_download(film->device, any, film->any_selected, 0, sizeof *any);
+}
+
+static orbray_status select_by_contrast(struct film *film)
+{
+    struct expose_params as_bytes = exposure_from(film, film->held.first);
+    as_bytes.channels = 4;
+    as_bytes.channel_bytes = 1;
+    TRY(expose(film, &as_bytes, held_pixels(film)));
     const struct select_params params = {film->source.width, film->held.count, vectors_for(film, film->source.width),
                                          film->options.tolerance};
     return device_launch(
@@ -204,7 +224,7 @@ static orbray_status run_pass(struct film *film, struct job *job, uint32_t first
         .samples = samples,
         .sums = film->sums,
         .counts = film->counts,
-        .selected = first_sample > 0 ? film->selected : NULL,
+        .selected = first_sample > (film->options.noise > 0 ? NOISE_FIRST_SAMPLES : 0) ? film->selected : NULL,
     };
     const double row_work = (double)film->source.width * samples;
     for (struct film_rows done = {0}; done.count < film->held.count;) {
@@ -242,8 +262,11 @@ static orbray_status run_passes(struct film *film, struct job *job, bool *carrie
         if (allowed < 1)
             break;
         const double start_ms = clock_ms();
+        k_uint any_selected = 1;
         if (selects_after(film, done))
-            TRY(select_pixels(film));
+            TRY(film->options.noise > 0 ? select_by_noise(film, *carried, &any_selected) : select_by_contrast(film));
+        if (!any_selected)
+            break;
         if (done > 0 && done % RUN_SAMPLES == 0) {
             TRY(carry(film, film->sums, film->earlier_runs, *carried));
             *carried = true;

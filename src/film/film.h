@@ -7,15 +7,29 @@
 #define FILM_MAX_SIDE 65500
 #define FILM_MAX_SAMPLES 1000000000
 
+enum tone_map { TONE_NONE, TONE_REINHARD, TONE_ACES };
+
+/* Linear light, from the top of the picture to the bottom. Exposure and tone mapping leave it alone. */
+struct background {
+    float top[3], bottom[3];
+    bool transparent; /* RGBA, in place of the colours. */
+};
+
 /* Zeros are the defaults: 8-bit RGB over black, every pixel sampled alike. */
 struct film_options {
-    uint8_t background[3]; /* sRGB. */
-    bool transparent;      /* RGBA with straight alpha, in place of a background. */
-    bool sixteen_bits;     /* High byte first. */
+    struct background background;
+    double exposure; /* In stops. */
+    enum tone_map tone_map;
+    bool linear;       /* Levels are linear light, not sRGB. */
+    bool sixteen_bits; /* High byte first. */
+    bool floats;       /* Linear light times alpha, not tone mapped, in place of levels with straight alpha. */
     /* After 1, 2, 4... samples, goes on only where one of a pixel's four neighbours differs from it by more than
      * `tolerance` of 255 in a channel. The source must honour film_batch.selected. */
     bool adaptive;
     uint32_t tolerance;
+    /* Unless 0, and in place of `adaptive`: after 16, 32, 64... samples, a pixel stops for good once its error is below
+     * this share of white, as shown. */
+    double noise;
     uint32_t tile_rows; /* A multiple of FILM_ROW_STEP; by default about eight million pixels' worth. */
 };
 
@@ -43,7 +57,8 @@ struct film_rows film_tile(const struct film *film, uint32_t tile);
  * so far can still be developed. */
 orbray_status film_accumulate(struct film *film, uint32_t tile, const struct film_control *control);
 
-/* The whole passes that the tile last accumulated has had: the source's samples, unless it was cut short. */
+/* The whole passes that the tile last accumulated has had: the source's samples, unless it was cut short or
+ * every pixel met the noise target. */
 uint32_t film_samples_done(const struct film *film);
 
 /* Writes the rows of the tile last accumulated, film_pixel_size() bytes a pixel with no padding. */

@@ -46,6 +46,7 @@ struct film_source {
     uint32_t batch_least;   /* The source would rather have long calls than ones with less work than this. */
     struct film_poll *poll; /* NULL, or where the film keeps the poll that is valid during each call. */
     bool adaptive;          /* Adaptive sampling suits the picture, if the user has no preference. */
+    double noise;           /* The source's choice of film_options.noise. */
     bool encoded;           /* A sample is sRGB bytes over 255 instead of linear light, and is averaged as it stands. */
     /* Adds each pixel's samples one by one in order, so that the sums do not depend on how the work was cut. The
      * film clears only the counts: a batch that starts with sample 0 replaces the sums. */

@@ -34,7 +34,7 @@ struct __attribute__((aligned(16))) k_float4 {
 };
 
 /* K_BUFFERS_n(f) is `f(0), ..., f(n - 1)`: entry points spell out their buffers with it. */
-#define K_MAX_BUFFERS 10
+#define K_MAX_BUFFERS 15
 #define K_BUFFERS_1(f) f(0)
 #define K_BUFFERS_2(f) K_BUFFERS_1(f), f(1)
 #define K_BUFFERS_3(f) K_BUFFERS_2(f), f(2)
@@ -45,6 +45,11 @@ struct __attribute__((aligned(16))) k_float4 {
 #define K_BUFFERS_8(f) K_BUFFERS_7(f), f(7)
 #define K_BUFFERS_9(f) K_BUFFERS_8(f), f(8)
 #define K_BUFFERS_10(f) K_BUFFERS_9(f), f(9)
+#define K_BUFFERS_11(f) K_BUFFERS_10(f), f(10)
+#define K_BUFFERS_12(f) K_BUFFERS_11(f), f(11)
+#define K_BUFFERS_13(f) K_BUFFERS_12(f), f(12)
+#define K_BUFFERS_14(f) K_BUFFERS_13(f), f(13)
+#define K_BUFFERS_15(f) K_BUFFERS_14(f), f(14)
 
 K_FN k_uint k_min_uint(k_uint a, k_uint b)
 {

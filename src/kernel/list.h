@@ -10,12 +10,18 @@
 #include "kernel/escape_float/list.h"
 #include "kernel/escape_pair/list.h"
 #include "kernel/film/list.h"
+#include "kernel/path/list.h"
 #include "kernel/trace/list.h"
+#include "kernel/trace_mixed/list.h"
+#include "kernel/whitted/list.h"
 
 /* cmake/Kernels.cmake finds the same modules by their folders. */
-#define KERNEL_MODULES(MODULE) \
-    MODULE(build)              \
-    MODULE(escape) MODULE(escape_double) MODULE(escape_float) MODULE(escape_pair) MODULE(film) MODULE(trace)
+#define KERNEL_MODULES(MODULE)                                                                           \
+    MODULE(build)                                                                                        \
+    MODULE(escape)                                                                                       \
+    MODULE(escape_double)                                                                                \
+    MODULE(escape_float) MODULE(escape_pair) MODULE(film) MODULE(path) MODULE(trace) MODULE(trace_mixed) \
+        MODULE(whitted)
 
 /* KERNELS_OF(film)(K_ENTRY) expands the film module's list. */
 #define KERNELS_OF(module) KERNELS_OF_EXPANDED(module)

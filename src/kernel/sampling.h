@@ -14,6 +14,8 @@ struct sample2 {
 #define DIMENSION_PIXEL 0u
 #define DIMENSION_OCCLUSION 1u
 #define DIMENSION_LIGHT 2u
+#define DIMENSION_LENS 3u
+#define DIMENSION_FIRST_FREE 4u
 
 K_FN k_uint hash_uint(k_uint x)
 {
@@ -38,9 +40,15 @@ K_FN k_uint scramble(k_uint bits, k_uint key)
     return k_reverse_bits(bits);
 }
 
+/* A number of [0, 1) from the high bits. */
+K_FN float unit_fraction(k_uint bits)
+{
+    return k_bits_float(bits >> 9 | 0x3f800000u) - 1.0f;
+}
+
 K_FN float scrambled_fraction(k_uint bits, k_uint key)
 {
-    return k_bits_float(scramble(bits, key) >> 9 | 0x3f800000u) - 1.0f;
+    return unit_fraction(scramble(bits, key));
 }
 
 /* Reorders a pixel's samples within their aligned runs, so that later dimensions are independent of the first two. */
@@ -62,6 +70,13 @@ K_FN struct sample2 sample_square(k_uint key, k_uint dimension, k_uint index)
     const struct sample2 point = {scrambled_fraction(index, first_key),
                                   scrambled_fraction(second, (first_key ^ first_key >> 14) * 0x2c1b3c6du)};
     return point;
+}
+
+/* The same for a dimension that is independent of every other, at the cost of a shuffle of its own. */
+K_FN struct sample2 sample_apart(k_uint key, k_uint dimension, k_uint index)
+{
+    const k_uint own_key = hash_uint(key + dimension);
+    return sample_square(own_key, DIMENSION_PIXEL, scramble(k_reverse_bits(index), own_key * 0x2c1b3c6du));
 }
 
 /* Where in its pixel a sample lies. A picture of one sample uses the centres. */

@@ -55,6 +55,12 @@ K_FN struct vec3 vec3_mad(struct vec3 a, struct vec3 b, struct vec3 c)
     return vec3_make(k_mad(a.x, b.x, c.x), k_mad(a.y, b.y, c.y), k_mad(a.z, b.z, c.z));
 }
 
+/* Component by component, which compilers vectorise where a choice of structures stays a branch. */
+K_FN struct vec3 vec3_choose(bool first, struct vec3 a, struct vec3 b)
+{
+    return vec3_make(first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z);
+}
+
 /* from + t × direction */
 K_FN struct vec3 vec3_along(struct vec3 from, float t, struct vec3 direction)
 {
@@ -86,10 +92,15 @@ K_FN float vec3_greatest(struct vec3 v)
     return k_max(k_max(v.x, v.y), v.z);
 }
 
+K_FN struct vec3 vec3_abs(struct vec3 v)
+{
+    return vec3_make(k_abs(v.x), k_abs(v.y), k_abs(v.z));
+}
+
 /* The largest magnitude of a component, which sets the size of rounding errors. */
 K_FN float vec3_magnitude(struct vec3 v)
 {
-    return vec3_greatest(vec3_make(k_abs(v.x), k_abs(v.y), k_abs(v.z)));
+    return vec3_greatest(vec3_abs(v));
 }
 
 K_FN float vec3_dot(struct vec3 a, struct vec3 b)
@@ -100,6 +111,17 @@ K_FN float vec3_dot(struct vec3 a, struct vec3 b)
 K_FN struct vec3 vec3_normalize(struct vec3 v)
 {
     return vec3_scale(v, k_fast_rsqrt(vec3_dot(v, v)));
+}
+
+K_FN float vec3_mean(struct vec3 v)
+{
+    return (v.x + v.y + v.z) * (1.0f / 3.0f);
+}
+
+/* What is left of `v` without its part along the unit `axis`. */
+K_FN struct vec3 vec3_across(struct vec3 v, struct vec3 axis)
+{
+    return vec3_along(v, -vec3_dot(v, axis), axis);
 }
 
 struct box {

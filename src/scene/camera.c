@@ -9,56 +9,8 @@
 #define FLAT_SHARE 0.02
 
 /* Cameras are placed in double, since an eye may be millions of radii away. */
-struct point {
-    double x, y, z;
-};
-
-static struct point along(struct point from, double t, struct point direction)
-{
-    return (struct point){from.x + t * direction.x, from.y + t * direction.y, from.z + t * direction.z};
-}
-
-static struct point scaled(struct point v, double factor)
-{
-    return along((struct point){0}, factor, v);
-}
-
-static double dot(struct point a, struct point b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static struct point cross(struct point a, struct point b)
-{
-    return (struct point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-/* Zero stays zero. */
-static struct point unit(struct point v)
-{
-    const double length = hypot(hypot(v.x, v.y), v.z);
-    return length > 0 ? scaled(v, 1 / length) : v;
-}
-
-static struct point widen(struct vec3 v)
-{
-    return (struct point){v.x, v.y, v.z};
-}
-
-static struct vec3 narrow(struct point v)
-{
-    return vec3_make((float)v.x, (float)v.y, (float)v.z);
-}
-
-static struct point to_scene_units(const struct scene *scene, const double position[3])
-{
-    const struct point offset = {position[0] - scene->origin[0], position[1] - scene->origin[1],
-                                 position[2] - scene->origin[2]};
-    return scaled(offset, 1 / scene->structure.survey.unit);
-}
-
 struct view {
-    struct point eye, target, forward, right, up;
+    struct point eye, target, forward, right, up, world_up;
     double aspect;
     double half_tangent; /* Of the vertical field of view; 0 if orthographic. */
     double half_height;  /* Of the picture at the eye; 0 in perspective. */
@@ -74,47 +26,70 @@ static struct point default_forward(struct box bulk)
         return (struct point){0, 1, 0};
     if (size.x < FLAT_SHARE * fminf(size.y, size.z))
         return (struct point){-1, 0, 0};
-    return unit((struct point){-0.52, 0.76, -0.39});
+    return point_unit((struct point){-0.52, 0.76, -0.39});
 }
 
-static orbray_status orient(const struct scene *scene, const struct camera_options *options, struct view *view)
+struct point camera_ahead(struct point up)
 {
-    const struct box bulk = scene->structure.survey.bulk;
-    view->target = options->has_look_at ? to_scene_units(scene, options->look_at) : widen(box_centre(bulk));
-    view->forward = default_forward(bulk);
-    if (options->has_eye) {
-        view->eye = to_scene_units(scene, options->eye);
-        view->forward = unit(along(view->target, -1, view->eye));
-        if (!(dot(view->forward, view->forward) > 0))
-            return error_set(ORBRAY_ERROR_ARGUMENT, "--eye is at the point that it looks at: give another --look-at");
-    }
-    const bool vertical = hypot(view->forward.x, view->forward.y) < 1e-6;
-    const struct point up = options->has_up ? unit((struct point){options->up[0], options->up[1], options->up[2]})
-                                            : (struct point){0, vertical, !vertical};
-    if (options->has_up && !options->has_eye && fabs(dot(view->forward, up)) > 0.99)
-        view->forward = unit(along(scaled(up, -0.4), 1, (struct point){up.z, up.x, up.y}));
-    const struct point right = cross(view->forward, up);
-    if (!(dot(right, right) > 1e-18))
+    return point_unit(point_cross(up, fabs(up.x) < 0.99 ? (struct point){1, 0, 0} : (struct point){0, 1, 0}));
+}
+
+static void turn(const struct camera_options *options, struct view *view)
+{
+    const double yaw = options->yaw * M_PI / 180, pitch = options->pitch * M_PI / 180;
+    const struct point ahead = camera_ahead(view->world_up);
+    const struct point level = point_along(point_scale(ahead, cos(yaw)), sin(yaw), point_cross(view->world_up, ahead));
+    view->forward = point_along(point_scale(level, cos(pitch)), sin(pitch), view->world_up);
+    view->right = point_cross(level, view->world_up);
+}
+
+static orbray_status aim(const struct extent *extent, const struct camera_options *options, struct view *view)
+{
+    view->forward = options->has_eye ? point_unit(point_sub(view->target, view->eye)) : default_forward(extent->box);
+    if (!(point_length(view->forward) > 0))
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--eye is at the point that it looks at: give another --look-at");
+    if (!options->has_up && hypot(view->forward.x, view->forward.y) < 1e-6)
+        view->world_up = (struct point){0, 1, 0};
+    const struct point up = view->world_up;
+    /* With any other up, the default view is still from above. */
+    if (!options->has_eye && point_dot(view->forward, up) > 0.05)
+        view->forward = point_unit(point_along(view->forward, -point_dot(view->forward, up) - 0.3, up));
+    if (!options->has_eye && !(point_length(point_cross(view->forward, up)) > 0.14))
+        view->forward = point_unit(point_along(camera_ahead(up), -0.4, up));
+    view->right = point_cross(view->forward, up);
+    return ORBRAY_OK;
+}
+
+static orbray_status orient(const struct extent *extent, const struct camera_options *options, struct view *view)
+{
+    view->target = options->has_look_at ? scene_position(extent->scene, point_of(options->look_at))
+                                        : widen(box_centre(extent->box));
+    view->eye = scene_position(extent->scene, point_of(options->eye));
+    view->world_up = options->has_up ? point_unit(point_of(options->up)) : (struct point){0, 0, 1};
+    if (options->has_angles)
+        turn(options, view);
+    else
+        TRY(aim(extent, options, view));
+    if (!(point_length(view->right) > 1e-9))
         return error_set(ORBRAY_ERROR_ARGUMENT, "--up is zero or along the line of sight");
-    view->right = unit(right);
-    view->up = cross(view->right, view->forward);
+    view->right = point_unit(view->right);
+    view->up = point_cross(view->right, view->forward);
     return ORBRAY_OK;
 }
 
 /* Moves each side of the view in until it touches a sphere. The sides are the planes on which the offset along a
  * picture's axis is `slope` times the depth, plus a constant. Only what the options leave open changes. */
-static orbray_status frame(const struct scene *scene, const struct camera_options *options, struct view *view)
+static orbray_status frame(const struct extent *extent, const struct camera_options *options, struct view *view)
 {
     const struct point axes[2] = {view->right, view->up};
     const double slopes[2] = {FRAME_FILL * view->half_tangent * view->aspect, FRAME_FILL * view->half_tangent};
-    struct vec3 directions[SURVEY_DIRECTIONS] = {[4] = narrow(scaled(view->forward, -1)), [5] = narrow(view->forward)};
+    struct vec3 directions[SURVEY_DIRECTIONS] = {
+        [4] = narrow(point_scale(view->forward, -1)), [5] = narrow(view->forward)};
     for (int side = 0; side < 4; side++)
-        directions[side] =
-            narrow(unit(along(scaled(axes[side / 2], side % 2 ? -1 : 1), -slopes[side / 2], view->forward)));
-    const struct structure *structure = &scene->structure;
+        directions[side] = narrow(
+            point_unit(point_along(point_scale(axes[side / 2], side % 2 ? -1 : 1), -slopes[side / 2], view->forward)));
     double reach[SURVEY_DIRECTIONS];
-    TRY(survey_reach_along(scene->device, structure->spheres, structure_sphere_count(structure), structure->survey.bulk,
-                           directions, reach));
+    TRY(extent_reach(extent, directions, reach));
 
     /* The eye stays before the nearest sphere, whatever the sides allow. */
     double depth = -reach[4] - 0.05 * (reach[4] + reach[5]);
@@ -124,16 +99,16 @@ static orbray_status frame(const struct scene *scene, const struct camera_option
         const double high = reach[2 * axis] * hypot(1, slopes[axis]);
         const double low = -reach[2 * axis + 1] * hypot(1, slopes[axis]);
         const bool centred = !options->has_look_at && !options->has_eye;
-        const double offset = centred ? (high + low) / 2 : dot(view->target, axes[axis]);
+        const double offset = centred ? (high + low) / 2 : point_dot(view->target, axes[axis]);
         const double half_width = fmax(high - offset, offset - low);
-        eye = along(eye, offset, axes[axis]);
+        eye = point_along(eye, offset, axes[axis]);
         if (options->orthographic)
             half_height = fmax(half_height, half_width / FRAME_FILL / (axis == 0 ? view->aspect : 1));
         else
             depth = fmin(depth, -half_width / slopes[axis]);
     }
     if (!options->has_eye)
-        view->eye = along(eye, depth, view->forward);
+        view->eye = point_along(eye, depth, view->forward);
     if (view->half_height == 0)
         view->half_height = half_height;
     return ORBRAY_OK;
@@ -148,43 +123,113 @@ struct focus camera_focus(const struct camera_options *options)
 {
     const double *eye = options->eye, *target = options->look_at;
     struct focus focus = {{target[0], target[1], target[2]}, INFINITY};
-    if (options->has_look_at && options->ortho_height > 0)
+    if (options->has_look_at && options->ortho_height > 0 && !options->has_window)
         focus.size = options->ortho_height;
-    else if (options->has_look_at && options->has_eye && !options->orthographic)
+    else if (options->has_look_at && options->has_eye && !options->orthographic && !options->has_window)
         focus.size =
             2 * half_tangent_of(options) * hypot(hypot(eye[0] - target[0], eye[1] - target[1]), eye[2] - target[2]);
     return focus;
 }
 
-orbray_status camera_place(const struct scene *scene, const struct camera_options *options, uint32_t width,
+orbray_status camera_check(const struct camera_options *options)
+{
+    const double *window = options->window;
+    if (options->has_angles && options->has_eye && options->has_look_at)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--eye is aimed by --look-at or by --yaw and --pitch, not by both");
+    if (options->has_window && !options->has_eye)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--window needs an --eye");
+    if (options->has_window && (window[0] == window[1] || window[2] == window[3]))
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--window has no area: it takes the left, right, bottom and top edges");
+    return ORBRAY_OK;
+}
+
+/* Along one of the picture's axes, a pixel covers `pitch` at the eye and `spread` more for each unit of depth. */
+struct pixel_axis {
+    double pitch, spread;
+    double shift; /* From the line of sight to the middle of the picture, in pixels. */
+};
+
+static struct pixel_axis window_axis(const struct camera_options *options, const double edges[2], uint32_t pixels,
+                                     double unit)
+{
+    const double size = (edges[1] - edges[0]) / pixels,
+                 distance = options->window_distance > 0 ? options->window_distance : 1;
+    return (struct pixel_axis){options->orthographic ? size / unit : 0, options->orthographic ? 0 : size / distance,
+                               (edges[0] + edges[1]) / 2 / size};
+}
+
+static struct camera_frame frame_of(const struct view *view, struct pixel_axis across, struct pixel_axis up,
+                                    uint32_t width, uint32_t height)
+{
+    /* Rays start from the plane through zero, if that lies ahead: floats are finest there, however far the eye is. */
+    const double distance = fmax(0, -point_dot(view->eye, view->forward));
+    const struct point eye =
+        point_along(point_along(view->eye, across.shift * across.pitch, view->right), up.shift * up.pitch, view->up);
+    const bool parallel = across.spread == 0;
+    return (struct camera_frame){
+        .origin = narrow(point_along(eye, distance, view->forward)),
+        .origin_right = narrow(point_scale(view->right, across.pitch + distance * across.spread)),
+        .origin_up = narrow(point_scale(view->up, up.pitch + distance * up.spread)),
+        .forward = narrow(view->forward),
+        .spread_right = narrow(point_scale(view->right, across.spread)),
+        .spread_up = narrow(point_scale(view->up, up.spread)),
+        .axis_column = (float)(0.5 * width - (parallel ? 0 : across.shift)),
+        .axis_row = (float)(0.5 * height + (parallel ? 0 : up.shift)),
+        .eye_distance = (float)distance,
+    };
+}
+
+static orbray_status add_lens(const struct camera_options *options, const struct view *view, double unit,
+                              struct camera_frame *frame)
+{
+    const double focus = options->focus_distance > 0 ? options->focus_distance / unit
+                                                     : point_dot(point_sub(view->target, view->eye), view->forward);
+    if (!(focus > 0))
+        return error_set(ORBRAY_ERROR_ARGUMENT,
+                         "--aperture needs a --focus-distance, since the scene's middle is not ahead");
+    frame->lens_right = narrow(point_scale(view->right, options->aperture / 2 / unit));
+    frame->lens_up = narrow(point_scale(view->up, options->aperture / 2 / unit));
+    frame->per_focus = (float)(1 / focus);
+    return ORBRAY_OK;
+}
+
+orbray_status camera_place(const struct extent *extent, const struct camera_options *options, uint32_t width,
                            uint32_t height, struct camera *out)
 {
+    const double unit = extent->scene->structure.survey.unit;
     struct view view = {.aspect = (double)width / height};
     if (options->orthographic)
-        view.half_height = options->ortho_height / 2 / scene->structure.survey.unit;
+        view.half_height = options->ortho_height / 2 / unit;
     else
         view.half_tangent = half_tangent_of(options);
-    TRY(orient(scene, options, &view));
+    TRY(orient(extent, options, &view));
     if (!options->has_eye || (options->orthographic && options->ortho_height == 0))
-        TRY(frame(scene, options, &view));
+        TRY(frame(extent, options, &view));
+    /* The bottom of the picture must not start under the ground. */
+    const double descent = -point_dot(view.forward, view.world_up);
+    if (options->orthographic && !options->has_eye && extent->scene->listed.ground.kind != GROUND_NONE)
+        view.eye = point_along(view.eye, -2 * view.half_height / fmax(descent, 0.01), view.forward);
 
-    /* Rays start from the plane through zero, if that lies ahead: floats are finest there, however far the eye is. */
-    const double distance = fmax(0, -dot(view.eye, view.forward));
-    const double spread = 2 * view.half_tangent / height;
-    const double pitch = 2 * view.half_height / height + distance * spread;
+    struct pixel_axis across = {2 * view.half_height / height, 2 * view.half_tangent / height, 0}, up = across;
+    if (options->has_window) {
+        across = window_axis(options, options->window, width, unit);
+        up = window_axis(options, options->window + 2, height, unit);
+    }
     *out = (struct camera){
-        .frame = {.origin = narrow(along(view.eye, distance, view.forward)),
-                  .origin_right = narrow(scaled(view.right, pitch)),
-                  .origin_up = narrow(scaled(view.up, pitch)),
-                  .forward = narrow(view.forward),
-                  .spread_right = narrow(scaled(view.right, spread)),
-                  .spread_up = narrow(scaled(view.up, spread)),
-                  .eye_distance = (float)distance},
+        .frame = frame_of(&view, across, up, width, height),
         .right = narrow(view.right),
         .up = narrow(view.up),
-        .pixel_size = 2 * view.half_height / height + dot(along(view.target, -1, view.eye), view.forward) * spread,
+        .world_up = view.world_up,
+        .pixel_size = up.pitch + point_dot(point_sub(view.target, view.eye), view.forward) * up.spread,
     };
-    if (!isfinite(vec3_dot(out->frame.origin, vec3_all(1)) + (float)(pitch * fmax(width, height))))
+    struct camera_frame *frame = &out->frame;
+    frame->near = (float)(options->near / unit);
+    if (options->aperture > 0)
+        TRY(add_lens(options, &view, unit, frame));
+    const struct vec3 pixel =
+        vec3_add(vec3_add(frame->origin_right, frame->origin_up), vec3_add(frame->spread_right, frame->spread_up));
+    if (!isfinite(vec3_mean(frame->origin) + vec3_mean(frame->lens_up) + frame->near + frame->per_focus +
+                  vec3_mean(pixel) * (fabsf(frame->axis_column) + fabsf(frame->axis_row) + (float)(width + height))))
         return error_set(ORBRAY_ERROR_ARGUMENT,
                          "the camera is too far from the particles, or its view too large, for their size");
     return ORBRAY_OK;

@@ -2,44 +2,119 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/memory.h"
+#include "kernel/build/pieces.h"
+#include "kernel/trace/shape.h"
+#include "scene/stand_ins.h"
 
 #include <stdlib.h>
 
-static orbray_status upload_and_build(struct scene *scene, struct sphere_set *set, struct focus focus,
+/* Their brightness may depend on the view, so their materials are left to the lighting. */
+static orbray_status add_light_spheres(struct scene *scene)
+{
+    struct description *listed = &scene->listed;
+    uint32_t matte;
+    TRY(description_add_material(listed, &(struct material)MATERIAL_MATTE, &matte));
+    scene->first_light = listed->shape_count;
+    uint32_t material = (uint32_t)listed->material_count;
+    for (size_t i = 0; i < listed->light_count; i++) {
+        const struct listed_light *light = &listed->lights[i];
+        if (light->kind != LISTED_SPHERE)
+            continue;
+        const struct listed_shape sphere = {.centre = light->position, .radius = light->radius, .half_length = -1};
+        TRY(description_add_shape(listed, sphere, listed->materials[0]));
+        listed->shapes[listed->shape_count - 1].material = material++;
+    }
+    return ORBRAY_OK;
+}
+
+static bool has_only_spheres(const struct description *listed)
+{
+    for (size_t i = 0; i < listed->shape_count; i++)
+        if (listed->shapes[i].half_length >= 0)
+            return false;
+    return true;
+}
+
+static orbray_status upload_shapes(struct scene *scene)
+{
+    const size_t size = scene->listed.shape_count * sizeof(struct shape);
+    const double unit = scene->structure.survey.unit;
+    void *memory;
+    TRY(memory_allocate(size, "the shapes", &memory));
+    struct shape *shapes = memory;
+    for (size_t i = 0; i < scene->listed.shape_count; i++) {
+        const struct listed_shape *shape = &scene->listed.shapes[i];
+        shapes[i] = (struct shape){
+            vec3_with(narrow(scene_position(scene, shape->centre)), (float)(shape->radius / unit)),
+            vec3_with(narrow(shape->axis), shape->half_length < 0 ? -1 : (float)(shape->half_length / unit))};
+    }
+    return device_adopt(scene->device, shapes, size, "the shapes", &scene->shapes);
+}
+
+static orbray_status rename_pieces(struct scene *scene, const struct pieces *pieces)
+{
+    struct device *device = scene->device;
+    const struct piece_params params = {(k_uint)pieces->first_piece};
+    struct buffer *owners;
+    TRY(device_copy(device, pieces->owners, pieces->count * sizeof *pieces->owners, "the cylinders", &owners));
+    const orbray_status status = device_launch(device, LAUNCH(pieces_rename, structure_sphere_count(&scene->structure),
+                                                              &params, owners, scene->structure.ids));
+    device_release(device, &owners);
+    return status;
+}
+
+static orbray_status upload_and_build(struct scene *scene, struct focus focus, struct pieces *pieces,
                                       struct buffer **spheres, struct scene_times *times)
 {
     struct device *device = scene->device;
+    struct sphere_set *set = &scene->listed.particles;
     const double start = clock_ms();
+    scene->particle_count = set->count;
+    TRY(add_light_spheres(scene));
+    TRY(stand_ins_add(&scene->listed, pieces));
     const struct sphere_set taken = *set;
     set->spheres = NULL;
     TRY(device_adopt(device, taken.spheres, taken.count * sizeof *taken.spheres, "the spheres", spheres));
     set->colors = NULL;
-    TRY(device_adopt(device, taken.colors, taken.count * sizeof *taken.colors, "the spheres' colours", &scene->colors));
+    TRY(device_adopt(device, taken.colors, taken.count * sizeof *taken.colors, "the spheres' colours", &scene->looks));
     times->upload_ms = clock_ms() - start;
 
     for (int axis = 0; axis < 3; axis++)
         focus.point[axis] -= taken.origin[axis];
+    const bool only_spheres = has_only_spheres(&scene->listed);
     TRY(device_start_timer(device));
-    TRY(structure_build(device, spheres, (uint32_t)taken.count, &focus, &scene->structure));
-    for (int axis = 0; axis < 3; axis++)
-        scene->origin[axis] = taken.origin[axis] + scene->structure.survey.origin[axis];
-    return device_stop_timer(device, &times->build_ms);
+    TRY(structure_build(device, spheres, (uint32_t)taken.count,
+                        only_spheres ? UINT32_MAX : (uint32_t)scene->particle_count, &focus, &scene->structure));
+    if (pieces->count > 0)
+        TRY(rename_pieces(scene, pieces));
+    TRY(device_stop_timer(device, &times->build_ms));
+    scene->origin = point_along(point_of(taken.origin), 1, point_of(scene->structure.survey.origin));
+
+    const double built = clock_ms();
+    if (!only_spheres)
+        TRY(upload_shapes(scene));
+    times->upload_ms += clock_ms() - built;
+    return ORBRAY_OK;
 }
 
-orbray_status scene_create(struct device *device, struct sphere_set *set, struct focus focus, struct scene_times *times,
-                           struct scene **out)
+orbray_status scene_create(struct device *device, struct description *description, struct focus focus,
+                           struct scene_times *times, struct scene **out)
 {
     *out = NULL;
     struct scene *scene = calloc(1, sizeof *scene);
     if (!scene) {
-        sphere_set_release(set);
+        description_release(description);
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for a scene");
     }
-    scene->device = device;
+    *scene = (struct scene){.device = device, .listed = *description};
+    *description = (struct description){0};
     struct buffer *spheres = NULL;
-    const orbray_status status = upload_and_build(scene, set, focus, &spheres, times);
+    struct pieces pieces = {0};
+    const orbray_status status = upload_and_build(scene, focus, &pieces, &spheres, times);
+    free(pieces.owners);
     device_release(device, &spheres);
-    sphere_set_release(set);
+    sphere_set_release(&scene->listed.particles);
     if (status == ORBRAY_OK)
         *out = scene;
     else
@@ -52,6 +127,8 @@ void scene_destroy(struct scene *scene)
     if (!scene)
         return;
     structure_release(scene->device, &scene->structure);
-    device_release(scene->device, &scene->colors);
+    device_release(scene->device, &scene->looks);
+    device_release(scene->device, &scene->shapes);
+    description_release(&scene->listed);
     free(scene);
 }

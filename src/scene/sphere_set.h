@@ -17,12 +17,16 @@ struct sphere {
 struct sphere_set {
     size_t count;
     struct sphere *spheres;
-    uint32_t *colors; /* sRGB bytes, 0xBBGGRR. */
+    uint32_t *colors; /* sRGB bytes, 0xBBGGRR, or any other look (kernel/trace/material.h). */
     /* A centre is at origin + (x, y, z). Subtracting the origin in double keeps data far from zero precise. */
     double origin[3];
 };
 
 /* Leaves the contents zero. */
 orbray_status sphere_set_allocate(size_t count, struct sphere_set *out);
+/* Appends `more` zeroed spheres. A failure leaves the set as it was. */
+orbray_status sphere_set_grow(struct sphere_set *set, size_t more);
+/* Moves the spheres of `from` to the end of `set`, which may be zeroed. Releases `from`, even on failure. */
+orbray_status sphere_set_join(struct sphere_set *set, struct sphere_set *from);
 /* Accepts a zeroed set, and leaves one. */
 void sphere_set_release(struct sphere_set *set);

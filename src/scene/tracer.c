@@ -1,12 +1,16 @@
 #include "scene/tracer.h"
 
 #include "base/error.h"
-#include "base/srgb.h"
 #include "base/util.h"
 
 #include <stdlib.h>
 
 #define DEFAULT_SAMPLES 16
+#define DEFAULT_PATH_SAMPLES 256
+#define DEFAULT_PATH_NOISE 0.01
+/* With a noise target of the user's own. */
+#define DEFAULT_MOST_SAMPLES 4096
+#define DEFAULT_BOUNCES 5
 /* A pixel's samples share this many shadow rays, and by default as many occlusion rays. */
 #define PIXEL_RAYS 32
 
@@ -16,6 +20,9 @@
 /* Bounds a launch's time before the film has measured any. */
 #define MAX_BATCH_RAYS 150000000
 #define RAYS_PER_WARP 512
+/* Only for estimates. */
+#define RAYS_PER_JOURNEY 6
+#define SAMPLES_TO_CONVERGE 64
 
 /* Spheres that cover less than this share of the picture leave it looking empty. */
 #define VISIBLE_SHARE 1e-4
@@ -27,14 +34,45 @@ const struct film_channel tracer_channels[TRACER_CHANNEL_COUNT] = {
     [CHANNEL_AO] = {"ao", CHANNEL_FLOAT32, 1},
 };
 
+struct stages {
+    enum kernel primary, secondary, secondary_in_warps, shade, channel;
+};
+
+#define STAGES(of)                                                                                             \
+    {                                                                                                          \
+        KERNEL_##of##_primary, KERNEL_##of##_secondary, KERNEL_##of##_secondary_in_warps, KERNEL_##of##_shade, \
+            KERNEL_##of##_channel                                                                              \
+    }
+static const struct stages particle_stages = STAGES(trace), mixed_stages = STAGES(mixed);
+
 struct tracer {
     const struct scene *scene;
-    struct trace_params params; /* Less what changes from batch to batch. */
-    struct buffer *hits, *tallies, *linear;
+    struct light_params params; /* Less what changes from batch to batch. */
+    struct lighting lighting;
+    const struct stages *stages;
+    bool in_journeys; /* Samples need more than the stages can do. */
+    double noise;
+    struct buffer *hits, *tallies;
     const char *warning;
 };
 
-#define WORLD_BUFFERS_OF(s) (s)->spheres, (s)->ids, (s)->blocks, (s)->cells, (s)->references, (s)->nodes
+#define STRUCTURE_BUFFERS(s) (s).spheres, (s).ids, (s).blocks, (s).cells, (s).references, (s).nodes
+#define WORLD_BUFFERS_OF(scene) STRUCTURE_BUFFERS((scene)->structure), (scene)->shapes
+
+static double noise_target(const struct tracer_options *options)
+{
+    return options->noise == 0 && options->samples == 0 && options->shading == SHADING_PATH ? DEFAULT_PATH_NOISE
+                                                                                            : options->noise;
+}
+
+static uint32_t samples_for(const struct tracer_options *options)
+{
+    if (options->samples > 0)
+        return options->samples;
+    return options->noise > 0                 ? DEFAULT_MOST_SAMPLES
+           : options->shading == SHADING_PATH ? DEFAULT_PATH_SAMPLES
+                                              : DEFAULT_SAMPLES;
+}
 
 static struct trace_params sampling_for(const struct tracer_options *options)
 {
@@ -42,21 +80,25 @@ static struct trace_params sampling_for(const struct tracer_options *options)
         .width = options->width,
         .height = options->height,
         .seed = options->seed,
-        .total_samples = options->samples ? options->samples : DEFAULT_SAMPLES,
+        .total_samples = samples_for(options),
         .shading = options->shading,
         .patches_across = (uint32_t)divide_up(options->width, PATCH_SIDE),
     };
     const uint32_t share = (uint32_t)divide_up(PIXEL_RAYS, params.total_samples);
     params.ao_rays = options->ao_rays ? options->ao_rays : MAX(2, share);
-    params.rays =
-        options->shading == SHADING_FLAT ? 0 : params.ao_rays + (options->shading == SHADING_STUDIO ? share : 0);
+    params.rays = options->shading == SHADING_STUDIO ? params.ao_rays + share
+                  : options->shading == SHADING_AO   ? params.ao_rays
+                                                     : 0;
     return params;
 }
 
 double tracer_ray_estimate(const struct tracer_options *options)
 {
     const struct trace_params params = sampling_for(options);
-    return (double)params.width * params.height * params.total_samples * (1 + params.rays);
+    const double samples =
+        noise_target(options) > 0 ? MIN(params.total_samples, SAMPLES_TO_CONVERGE) : params.total_samples;
+    return samples * params.width * params.height *
+           (options->shading >= SHADING_WHITTED ? RAYS_PER_JOURNEY : 1 + params.rays);
 }
 
 static orbray_status reserve_slots(struct tracer *tracer, size_t slots)
@@ -76,55 +118,88 @@ static uint32_t items_for(const struct device *device, uint32_t slots)
     return device->traits.lanes > 1 ? slots / PATCH_SLOTS : slots;
 }
 
-/* Fills the slots of `params->samples` samples of some rows, and completes `params` for the last stage. */
-static orbray_status trace(struct tracer *tracer, struct film_rows rows, struct trace_params *params)
+static void cover_rows(struct trace_params *params, struct film_rows rows)
 {
-    struct device *device = tracer->scene->device;
-    const struct structure *structure = &tracer->scene->structure;
     params->first_row = rows.first;
     params->rows = rows.count;
     params->slots_per_sample = params->patches_across * (uint32_t)divide_up(rows.count, PATCH_SIDE) * PATCH_SLOTS;
     params->slots = params->slots_per_sample * params->samples;
+}
+
+/* The first two stages, which fill the slots. */
+static orbray_status trace(struct tracer *tracer, struct trace_params *params)
+{
+    const struct scene *scene = tracer->scene;
+    const struct structure *structure = &scene->structure;
+    struct device *device = scene->device;
     TRY(reserve_slots(tracer, params->slots));
-    const uint32_t items = items_for(device, params->slots);
-    TRY(device_launch(
-        device, LAUNCH(trace_primary, items, params, WORLD_BUFFERS_OF(structure), tracer->hits, tracer->tallies)));
+    struct launch *launch = LAUNCH_OF(tracer->stages->primary, items_for(device, params->slots), params,
+                                      WORLD_BUFFERS_OF(scene), tracer->hits, tracer->tallies);
+    TRY(device_launch(device, launch));
     if (params->rays == 0)
         return ORBRAY_OK;
-    if (device->traits.warp == 1 || structure->nodes)
-        return device_launch(
-            device, LAUNCH(trace_secondary, items, params, WORLD_BUFFERS_OF(structure), tracer->hits, tracer->tallies));
-    params->slots_per_warp = (uint32_t)divide_up(RAYS_PER_WARP, params->rays);
-    const uint32_t lanes = (uint32_t)divide_up(params->slots, params->slots_per_warp) * device->traits.warp;
-    return device_launch(device, LAUNCH(trace_secondary_in_warps, lanes, params, WORLD_BUFFERS_OF(structure),
-                                        tracer->hits, tracer->tallies));
+    launch->kernel = tracer->stages->secondary;
+    if (device->traits.warp > 1 && structure->cells &&
+        structure->tree.sphere_count <= (tracer->stages == &mixed_stages ? TREE_WIDTH : 0)) {
+        params->slots_per_warp = (uint32_t)divide_up(RAYS_PER_WARP, params->rays);
+        launch->kernel = tracer->stages->secondary_in_warps;
+        launch->items = (uint32_t)divide_up(params->slots, params->slots_per_warp) * device->traits.warp;
+    }
+    return device_launch(device, launch);
+}
+
+static orbray_status travel(struct tracer *tracer, const struct light_params *params, const struct film_batch *batch)
+{
+    const struct scene *scene = tracer->scene;
+    const struct lighting *lighting = &tracer->lighting;
+    const uint32_t slots_per_item = scene->device->traits.lanes > 1 ? LIGHT_PATCHES * PATCH_SLOTS : 1;
+    return device_launch(scene->device,
+                         LAUNCH_OF(params->trace.shading == SHADE_PATH ? KERNEL_path_journeys : KERNEL_whitted_journeys,
+                                   (uint32_t)divide_up(params->trace.slots_per_sample, slots_per_item), params,
+                                   WORLD_BUFFERS_OF(scene), scene->looks, lighting->materials, lighting->tables,
+                                   lighting->lights, lighting->texels, batch->selected, batch->sums, batch->counts));
 }
 
 static orbray_status add_samples(void *self, const struct film_batch *batch)
 {
     struct tracer *tracer = self;
     const struct scene *scene = tracer->scene;
-    struct trace_params params = tracer->params;
-    params.tile_row = batch->tile_row;
-    params.first_sample = batch->first_sample;
-    params.samples = batch->samples;
-    TRY(trace(tracer, batch->rows, &params));
-    return device_launch(scene->device, LAUNCH(trace_shade, items_for(scene->device, params.slots_per_sample), &params,
-                                               scene->structure.ids, scene->colors, tracer->linear, tracer->hits,
-                                               tracer->tallies, batch->sums, batch->counts));
+    struct light_params all = tracer->params;
+    struct trace_params *params = &all.trace;
+    params->tile_row = batch->tile_row;
+    params->first_sample = batch->first_sample;
+    params->samples = batch->samples;
+    cover_rows(params, batch->rows);
+    if (tracer->in_journeys)
+        return travel(tracer, &all, batch);
+    TRY(trace(tracer, params));
+    return device_launch(scene->device,
+                         LAUNCH_OF(tracer->stages->shade, items_for(scene->device, params->slots_per_sample), params,
+                                   scene->structure.ids, scene->looks, tracer->lighting.materials,
+                                   tracer->lighting.tables, tracer->hits, tracer->tallies, batch->sums, batch->counts));
 }
 
 static orbray_status write_channel(void *self, uint32_t channel, struct film_rows rows, struct buffer *values)
 {
     struct tracer *tracer = self;
-    const struct scene *scene = tracer->scene;
-    struct trace_params params = tracer->params;
-    params.samples = params.total_samples = 1;
-    params.rays = channel == CHANNEL_AO ? params.ao_rays : 0;
-    params.channel = channel;
-    TRY(trace(tracer, rows, &params));
-    return device_launch(scene->device, LAUNCH(trace_channel, params.slots, &params, scene->structure.spheres,
-                                               scene->structure.ids, tracer->hits, tracer->tallies, values));
+    struct light_params all = tracer->params;
+    struct trace_params *params = &all.trace;
+    params->samples = params->total_samples = 1;
+    params->rays = channel == CHANNEL_AO ? params->ao_rays : 0;
+    params->channel = channel;
+    params->ground.kind = params->ground.kind == GROUND_SOLID ? GROUND_SOLID : GROUND_NONE;
+    cover_rows(params, rows);
+    if (channel == CHANNEL_AO && all.shadows_pass) {
+        params->shading = SHADE_AO;
+        params->tile_row = rows.first;
+        all.only_open = 1;
+        all.sky.shown = 0;
+        return travel(tracer, &all, &(struct film_batch){.counts = values});
+    }
+    TRY(trace(tracer, params));
+    return device_launch(tracer->scene->device,
+                         LAUNCH_OF(tracer->stages->channel, params->slots, params, WORLD_BUFFERS_OF(tracer->scene),
+                                   tracer->hits, tracer->tallies, values));
 }
 
 static const char *framing_warning(const struct survey *survey, const struct camera *camera, double pixels)
@@ -137,31 +212,75 @@ static const char *framing_warning(const struct survey *survey, const struct cam
                : NULL;
 }
 
+static orbray_status place_ground(const struct extent *extent, struct point up, struct ground *ground)
+{
+    const struct scene *scene = extent->scene;
+    const struct listed_ground *listed = &scene->listed.ground;
+    const struct point normal = point_length(listed->normal) > 0 ? listed->normal : up;
+    *ground =
+        (struct ground){narrow(normal), (float)point_dot(scene_position(scene, listed->point), normal), listed->kind,
+                        LOOK_PLAIN | listed->material, (k_uint)(scene->particle_count + scene->listed.shape_count)};
+    if (listed->kind == GROUND_NONE || listed->has_point)
+        return ORBRAY_OK;
+    const struct vec3 down[SURVEY_DIRECTIONS] = {vec3_scale(ground->normal, -1), ground->normal};
+    double reach[SURVEY_DIRECTIONS];
+    TRY(extent_reach(extent, down, reach));
+    /* The gap keeps a flat face from coinciding with it. */
+    ground->height = (float)(-reach[0] - 1e-5 * (fabs(reach[0]) + fabs(reach[1])));
+    return ORBRAY_OK;
+}
+
+/* A scene pays only for what it uses. */
+static orbray_status choose_kernels(struct tracer *tracer)
+{
+    const struct description *listed = &tracer->scene->listed;
+    struct light_params params = tracer->params;
+    const bool mixed = listed->shape_count > 0 || listed->material_count > 1 || listed->ground.kind != GROUND_NONE ||
+                       params.trace.camera.per_focus > 0;
+    tracer->stages = mixed ? &mixed_stages : &particle_stages;
+    tracer->in_journeys = params.trace.shading >= SHADE_WHITTED || params.shadows_pass || params.sky.shown ||
+                          tracer->noise > 0 || (params.trace.shading == SHADE_STUDIO && tracer->lighting.has_optics);
+    if (!tracer->in_journeys)
+        return ORBRAY_OK;
+    /* A launch with no rows has the driver load the kernel now, so that the first batch's time is only its own. */
+    params.trace.slots_per_sample = PATCH_SLOTS;
+    TRY(travel(tracer, &params, &(struct film_batch){0}));
+    return device_wait(tracer->scene->device);
+}
+
 static orbray_status set_up(struct tracer *tracer, const struct tracer_options *options)
 {
     const struct scene *scene = tracer->scene;
+    const struct structure *structure = &scene->structure;
+    struct extent extent;
     struct camera camera;
-    TRY(camera_place(scene, &options->camera, options->width, options->height, &camera));
-    if (!options->camera.has_eye && options->camera.ortho_height == 0)
-        tracer->warning = framing_warning(&scene->structure.survey, &camera, (double)options->width * options->height);
-    struct trace_params *params = &tracer->params;
+    TRY(extent_measure(scene, &extent));
+    TRY(camera_place(&extent, &options->camera, options->width, options->height, &camera));
+    if (!options->camera.has_eye && options->camera.ortho_height == 0 && scene->listed.shape_count == 0 &&
+        scene->particle_count > 0)
+        tracer->warning = framing_warning(&structure->survey, &camera, (double)options->width * options->height);
+    struct trace_params *params = &tracer->params.trace;
     *params = sampling_for(options);
-    params->grid = scene->structure.grid;
-    params->tree = scene->structure.tree;
+    params->grid = structure->grid;
+    params->tree = structure->tree;
+    params->first_shape = structure->first_shape;
     params->camera = camera.frame;
-    params->unit = (float)scene->structure.survey.unit;
-    params->ao_distance =
-        options->ao_distance > 0 ? (float)(options->ao_distance / scene->structure.survey.unit) : INFINITY;
+    params->unit = (float)structure->survey.unit;
+    params->ao_distance = options->ao_distance > 0 ? (float)(options->ao_distance / structure->survey.unit) : INFINITY;
     /* The key light moves with the camera: above it, and to the left. */
     params->to_light = vec3_normalize(
         vec3_along(vec3_along(vec3_scale(camera.frame.forward, -0.66f), -0.42f, camera.right), 0.62f, camera.up));
     params->light_spread = 0.22f;
+    /* Flat data that is seen face on lies on the ground, whichever way is up in the picture. */
+    const bool chosen_up = options->camera.has_eye || options->camera.has_up;
+    TRY(place_ground(&extent, chosen_up ? camera.world_up : (struct point){0, 0, 1}, &params->ground));
 
-    float linear[256];
-    for (int byte = 0; byte < 256; byte++)
-        linear[byte] = srgb_decode((float)byte / 255);
-    TRY(device_allocate(scene->device, sizeof linear, "a table of colours", &tracer->linear));
-    return device_upload(scene->device, tracer->linear, 0, linear, sizeof linear);
+    tracer->params.bounces = options->has_bounces               ? options->bounces
+                             : options->shading == SHADING_PATH ? TRACER_MAX_BOUNCES
+                                                                : DEFAULT_BOUNCES;
+    tracer->noise = noise_target(options);
+    TRY(lighting_create(&extent, &camera, &options->sky, &tracer->params, &tracer->lighting));
+    return choose_kernels(tracer);
 }
 
 orbray_status tracer_create(const struct scene *scene, const struct tracer_options *options, struct tracer **out)
@@ -185,7 +304,7 @@ void tracer_destroy(struct tracer *tracer)
         return;
     device_release(tracer->scene->device, &tracer->hits);
     device_release(tracer->scene->device, &tracer->tallies);
-    device_release(tracer->scene->device, &tracer->linear);
+    lighting_release(tracer->scene->device, &tracer->lighting);
     free(tracer);
 }
 
@@ -197,7 +316,7 @@ const char *tracer_warning(const struct tracer *tracer)
 struct film_source tracer_source(struct tracer *tracer)
 {
     const struct device_traits *traits = &tracer->scene->device->traits;
-    const struct trace_params *params = &tracer->params;
+    const struct trace_params *params = &tracer->params.trace;
     const uint64_t slots =
         traits->gpu ? GPU_SLOTS : MIN(GPU_SLOTS, (uint64_t)traits->concurrent_items * CPU_SLOTS_PER_THREAD);
     return (struct film_source){
@@ -205,7 +324,9 @@ struct film_source tracer_source(struct tracer *tracer)
         .width = params->width,
         .height = params->height,
         .samples = params->total_samples,
-        .batch_limit = (uint32_t)MIN(slots, MAX_BATCH_RAYS / (1 + MAX(params->rays, params->ao_rays))),
+        .batch_limit = (uint32_t)MIN(tracer->in_journeys ? MAX_BATCH_RAYS / RAYS_PER_JOURNEY : slots,
+                                     MAX_BATCH_RAYS / (1 + MAX(params->rays, params->ao_rays))),
+        .noise = tracer->noise,
         .add_samples = add_samples,
         .channels = tracer_channels,
         .channel_count = TRACER_CHANNEL_COUNT,

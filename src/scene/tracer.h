@@ -2,13 +2,20 @@
 #pragma once
 
 #include "film/source.h"
-#include "scene/camera.h"
-#include "scene/scene.h"
+#include "scene/lighting.h"
 
 #define TRACER_MAX_AO_RAYS 4096
+#define TRACER_MAX_BOUNCES 1000
 
-/* Studio is the default: occlusion, a soft key light, shadows and highlights. */
-enum shading { SHADING_STUDIO = SHADE_STUDIO, SHADING_FLAT = SHADE_FLAT, SHADING_AO = SHADE_AO };
+/* docs/spheres.md describes them. */
+enum shading {
+    SHADING_STUDIO = SHADE_STUDIO,
+    SHADING_FLAT = SHADE_FLAT,
+    SHADING_AO = SHADE_AO,
+    SHADING_FACING = SHADE_FACING,
+    SHADING_WHITTED = SHADE_WHITTED,
+    SHADING_PATH = SHADE_PATH,
+};
 
 struct tracer_options {
     uint32_t width, height;
@@ -18,6 +25,10 @@ struct tracer_options {
     enum shading shading;
     uint32_t ao_rays;   /* For each hit; 0 takes the default. */
     double ao_distance; /* May be infinite; 0 takes the default. */
+    bool has_bounces;
+    uint32_t bounces;
+    double noise; /* 0 takes the default, which is none unless paths are traced with the default samples. */
+    struct sky_options sky;
 };
 
 /* id, depth, normal and ao. */

@@ -33,10 +33,12 @@ struct traced traced_render(struct device *device, struct spheres spheres, const
     struct scene *scene;
     struct tracer *tracer;
     struct film *film;
-    assert_ok(scene_create(device, &set, camera_focus(&options->camera), &(struct scene_times){0}, &scene));
+    assert_ok(scene_create(device, &(struct description){.particles = set}, camera_focus(&options->camera),
+                           &(struct scene_times){0}, &scene));
     assert_ok(tracer_create(scene, options, &tracer));
     const struct film_source source = tracer_source(tracer);
-    assert_ok(film_create(device, &source, &(struct film_options){.transparent = true, .tile_rows = tile_rows}, &film));
+    assert_ok(film_create(device, &source,
+                          &(struct film_options){.background.transparent = true, .tile_rows = tile_rows}, &film));
 
     const size_t size = (size_t)options->width * options->height * 4;
     struct traced traced = {test_malloc(size),

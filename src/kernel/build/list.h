@@ -6,7 +6,7 @@
     K_ENTRY(scan_spread, scan_params, 2, 128)                \
     K_ENTRY(sort_count, sort_params, 2, 32)                  \
     K_ENTRY(sort_move, sort_params, 3, 32)                   \
-    K_ENTRY(survey_reach, survey_params, 2, 128)             \
+    K_ENTRY(survey_reach, survey_params, 3, 128)             \
     K_ENTRY(survey_sample, survey_params, 2, 128)            \
     K_ENTRY(survey_rescale, rescale_params, 1, 256)          \
     K_ENTRY(grid_count_blocks, grid_params, 2, 256)          \
@@ -18,6 +18,7 @@
     K_ENTRY(grid_gather, grid_params, 4, 256)                \
     K_ENTRY(grid_count_references, reference_params, 4, 128) \
     K_ENTRY(grid_write_references, reference_params, 5, 128) \
+    K_ENTRY(pieces_rename, piece_params, 2, 256)             \
     K_ENTRY(tree_select, tree_key_params, 2, 256)            \
     K_ENTRY(tree_write_keys, tree_key_params, 2, 256)        \
     K_ENTRY(tree_flag_originals, tree_params, 3, 256)        \

@@ -15,9 +15,11 @@ struct survey_params {
     struct vec3 directions[SURVEY_DIRECTIONS];
     struct box region;   /* Spheres centred outside are passed over. */
     float radius_weight; /* 1 measures to the surfaces, 0 to the centres. */
+    float radius_limit;  /* Larger spheres do not count for the largest radius. */
     k_uint count, item_stride, step, visits;
+    k_uint id_limit; /* Where there are ids, those from here on are passed over too. */
 };
-K_ASSERT_SIZE(survey_params, 116);
+K_ASSERT_SIZE(survey_params, 124);
 
 /* Starts zeroed. The maxima are in the encoding of ordered_bits(). */
 struct survey_result {
@@ -38,8 +40,13 @@ K_FN float ordered_float(k_uint bits)
     return k_bits_float(bits >> 31 ? bits & 0x7fffffffu : ~bits);
 }
 
+K_FN k_uint survey_place(const struct survey_params *p, k_uint item, k_uint visit)
+{
+    return k_min_uint(item * p->item_stride + visit * p->step, p->count - 1);
+}
+
 K_FN void survey_reach(const struct survey_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
-                       K_GLOBAL struct survey_result *K_RESTRICT result)
+                       K_GLOBAL struct survey_result *K_RESTRICT result, K_GLOBAL const k_uint *K_RESTRICT ids)
 {
     float reach[SURVEY_DIRECTIONS] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY};
     float radius = 0.0f;
@@ -47,12 +54,13 @@ K_FN void survey_reach(const struct survey_params *p, k_uint item, K_GLOBAL cons
         struct k_float4 loaded[SURVEY_LOADS];
         K_UNROLL
         for (k_uint k = 0; k < SURVEY_LOADS; k++)
-            loaded[k] = spheres[k_min_uint(item * p->item_stride + (visit + k) * p->step, p->count - 1)];
+            loaded[k] = spheres[survey_place(p, item, visit + k)];
         K_UNROLL
         for (k_uint k = 0; k < SURVEY_LOADS; k++) {
-            if (!box_contains(p->region, vec3_of(loaded[k])))
+            if (!box_contains(p->region, vec3_of(loaded[k])) ||
+                (ids && ids[survey_place(p, item, visit + k)] >= p->id_limit))
                 continue;
-            radius = k_max(radius, loaded[k].w);
+            radius = k_max(radius, loaded[k].w <= p->radius_limit ? loaded[k].w : 0.0f);
             K_UNROLL
             for (int i = 0; i < SURVEY_DIRECTIONS; i++)
                 reach[i] = k_max(k_mad(p->radius_weight, loaded[k].w, vec3_dot(p->directions[i], vec3_of(loaded[k]))),

@@ -79,18 +79,19 @@ struct tree_params {
     struct tree_shape shape;
     k_uint first_node, node_count; /* Of the level that is being bounded, */
     k_uint child_count;            /* and of the one below it. */
+    k_uint first_shape;            /* From this id on, equal spheres may bound different shapes. */
 };
-K_ASSERT_SIZE(tree_params, 24);
+K_ASSERT_SIZE(tree_params, 28);
 
 /* No bounds can tell copies apart, and a ray would report the first of them anyway. */
 K_FN void tree_flag_originals(const struct tree_params *p, k_uint item,
                               K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
                               K_GLOBAL const struct sort_pair *K_RESTRICT pairs, K_GLOBAL k_uint *K_RESTRICT flags)
 {
-    (void)p;
     const struct k_float4 a = spheres[pairs[item].value];
     const struct k_float4 b = spheres[pairs[item ? item - 1 : 0].value];
-    flags[item] = item == 0 || a.x != b.x || a.y != b.y || a.z != b.z || a.w != b.w;
+    flags[item] =
+        item == 0 || pairs[item].value >= p->first_shape || a.x != b.x || a.y != b.y || a.z != b.z || a.w != b.w;
 }
 
 K_FN void tree_gather(const struct tree_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,

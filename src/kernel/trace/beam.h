@@ -123,27 +123,40 @@ K_FN k_uint grid_finest_side(const struct grid *grid, struct box box)
     return side;
 }
 
-/* ray_consider() for every ray, without branches unless there is a tie. */
+/* ray_take() for one ray, without branches. Returns whether there is a tie to break. */
+K_FN k_uint beam_take(struct stream *stream, size_t i, const struct ray *ray, k_uint place, bool met, float t)
+{
+    const bool hit = met & (t > ray->near);
+    const k_uint found = stream->found[i], closer = -(k_uint)(hit & (t < ray->far));
+    stream->found[i] = (place & closer) | (found & ~closer);
+    stream->rays[FLOAT_OF(struct ray, far)][i] =
+        k_bits_float((k_float_bits(t) & closer) | (k_float_bits(ray->far) & ~closer));
+    return hit & (t == ray->far) & (found != place);
+}
+
+/* world_consider() for every ray. */
 K_FN void beam_consider(struct stream *K_RESTRICT stream, k_uint place, const struct world *world)
 {
     const struct k_float4 sphere = world->spheres[place];
-    float *fars = stream->rays[FLOAT_OF(struct ray, far)];
+    struct shape shape;
     k_uint ties = 0;
-    K_VECTORISE
-    for (size_t i = 0; i < BEAM_RAYS; i++) {
-        const struct ray ray = stream_ray(stream, i);
-        const struct approach a = ray_approach(&ray, sphere);
-        const float t = a.t + ray_step_to_surface(&ray, a);
-        const bool hit = (a.half_chord_squared > 0.0f) & (t > ray.near);
-        const k_uint found = stream->found[i];
-        ties |= hit & (t == ray.far) & (found != place);
-        const k_uint closer = -(k_uint)(hit & (t < ray.far));
-        stream->found[i] = (place & closer) | (found & ~closer);
-        fars[i] = k_bits_float((k_float_bits(t) & closer) | (k_float_bits(ray.far) & ~closer));
+    if (world_shape_at(world, place, &shape)) {
+        K_VECTORISE
+        for (size_t i = 0; i < BEAM_RAYS; i++) {
+            const struct ray ray = stream_ray(stream, i);
+            ties |= beam_take(stream, i, &ray, place, true, shape_distance(&ray, shape));
+        }
+    } else {
+        K_VECTORISE
+        for (size_t i = 0; i < BEAM_RAYS; i++) {
+            const struct ray ray = stream_ray(stream, i);
+            const struct approach a = ray_approach(&ray, sphere);
+            ties |= beam_take(stream, i, &ray, place, a.half_chord_squared > 0.0f, a.t + ray_step_to_surface(&ray, a));
+        }
     }
     for (size_t i = 0; ties && i < BEAM_RAYS; i++) {
         struct ray ray = stream_ray(stream, i);
-        ray_consider(&ray, &stream->found[i], place, sphere, world->ids);
+        world_consider(world, &ray, &stream->found[i], place);
     }
 }
 

@@ -7,23 +7,31 @@
 #define KERNEL_TRACE_PARAMS_H
 
 #include "kernel/structure.h"
+#include "kernel/trace/shape.h"
 
 /* Slots go sample by sample, and within a sample by square patches of pixels, whose rays are alike. */
 #define PATCH_SIDE 8
 #define PATCH_SLOTS (PATCH_SIDE * PATCH_SIDE)
 
-/* At (u, v) pixels right of and above the picture's centre, a ray passes through origin + u origin_right + v origin_up,
- * along forward + u spread_right + v spread_up. The eye is `eye_distance` times that vector behind the point. */
+/* At (u, v) pixels right of and above the axis, a ray passes through origin + u origin_right + v origin_up,
+ * along forward + u spread_right + v spread_up. The eye is `eye_distance` times that vector behind the point, and sees
+ * from `near` times that vector on. For (a, b) in the unit disk, the point of the lens is a lens_right + b lens_up. */
 struct camera_frame {
     struct vec3 origin, origin_right, origin_up;
     struct vec3 forward, spread_right, spread_up;
-    float eye_distance;
+    float axis_column, axis_row; /* From the picture's top left corner. */
+    float eye_distance, near;
+    struct vec3 lens_right, lens_up;
+    float per_focus; /* 1 over the focus distance; 0 without a lens. */
 };
-K_ASSERT_SIZE(camera_frame, 76);
+K_ASSERT_SIZE(camera_frame, 116);
 
 #define SHADE_STUDIO 0u
 #define SHADE_FLAT 1u
 #define SHADE_AO 2u
+#define SHADE_FACING 3u
+#define SHADE_WHITTED 4u
+#define SHADE_PATH 5u
 
 #define CHANNEL_ID 0u
 #define CHANNEL_DEPTH 1u
@@ -33,6 +41,8 @@ K_ASSERT_SIZE(camera_frame, 76);
 struct trace_params {
     struct grid_shape grid;
     struct tree_shape tree;
+    k_uint first_shape;
+    struct ground ground;
     struct camera_frame camera;
     k_uint width, height, seed, total_samples;
 
@@ -49,7 +59,7 @@ struct trace_params {
     k_uint channel;
     float unit; /* A scene unit in the user's units. */
 };
-K_ASSERT_SIZE(trace_params, 236);
+K_ASSERT_SIZE(trace_params, 308);
 
 /* Marks an empty slot's hit for warps, which would otherwise have to read the tally first. */
 #define NO_HIT 0xffffffffu
@@ -63,7 +73,7 @@ K_ASSERT_SIZE(hit, 32);
 #define TALLY_LIT 0x10000u
 
 struct __attribute__((aligned(8))) tally {
-    k_uint sphere; /* Its place, or NO_SPHERE. */
+    k_uint sphere; /* Its place, THE_GROUND or NO_SPHERE. */
     k_uint open;   /* Occlusion rays that got through, plus TALLY_LIT for each shadow ray that did. */
 };
 K_ASSERT_SIZE(tally, 8);

@@ -1,10 +1,10 @@
-/* Camera rays, and what they leave at the spheres that they hit. */
+/* Camera rays, and what they leave where they hit. */
 #ifndef KERNEL_TRACE_PRIMARY_H
 #define KERNEL_TRACE_PRIMARY_H
 
 #include "kernel/sampling.h"
 #include "kernel/trace/params.h"
-#include "kernel/trace/ray.h"
+#include "kernel/trace/surface.h"
 
 /* Counted from the batch's first row. Patches at the edges have places that are not in the batch. */
 struct place {
@@ -24,41 +24,36 @@ K_FN bool place_in_batch(const struct trace_params *p, struct place place)
     return place.column < p->width && place.row < p->rows;
 }
 
-K_FN struct ray camera_ray(const struct trace_params *p, struct place place, struct sample2 within)
+/* `lens` leads from the eye to where the ray leaves the lens. */
+K_FN struct ray camera_ray(const struct trace_params *p, struct place place, struct sample2 within, struct vec3 lens)
 {
     const struct camera_frame *camera = &p->camera;
-    const float u = ((float)(int)place.column - 0.5f * (float)(int)p->width) + within.u;
-    const float v = (0.5f * (float)(int)p->height - (float)(int)(p->first_row + place.row)) - within.v;
-    const struct vec3 heading = vec3_along(vec3_along(camera->forward, u, camera->spread_right), v, camera->spread_up);
+    const float u = ((float)(int)place.column - camera->axis_column) + within.u;
+    const float v = (camera->axis_row - (float)(int)(p->first_row + place.row)) - within.v;
+    struct vec3 origin = vec3_along(vec3_along(camera->origin, u, camera->origin_right), v, camera->origin_up);
+    struct vec3 heading = vec3_along(vec3_along(camera->forward, u, camera->spread_right), v, camera->spread_up);
+    if (TRACE_MIXED) {
+        origin = vec3_along(origin, k_mad(-camera->eye_distance, camera->per_focus, 1.0f), lens);
+        heading = vec3_along(heading, -camera->per_focus, lens);
+    }
     const float length = k_sqrt(vec3_dot(heading, heading));
-    const struct ray ray = {vec3_along(vec3_along(camera->origin, u, camera->origin_right), v, camera->origin_up),
-                            vec3_scale(heading, 1.0f / length), -camera->eye_distance * length, INFINITY};
+    struct ray ray = {origin, vec3_scale(heading, 1.0f / length), (camera->near - camera->eye_distance) * length,
+                      INFINITY};
+    if (TRACE_MIXED)
+        ray.far = ground_distance(&p->ground, &ray);
     return ray;
 }
 
 K_FN struct ray camera_centre_ray(const struct trace_params *p, struct place place)
 {
     const struct sample2 centre = {0.5f, 0.5f};
-    return camera_ray(p, place, centre);
+    return camera_ray(p, place, centre, vec3_all(0.0f));
 }
 
-/* Finds the normal from the approach rather than from a point along the ray, whose error grows with its distance, and
- * puts the point back on the surface: lifted by its own rounding error, so that it cannot shade itself. */
-K_FN struct hit hit_on_sphere(const struct ray *ray, struct k_float4 sphere, k_uint key, k_uint sample)
+K_FN struct hit hit_on(struct surface surface, k_uint key, k_uint sample)
 {
-    const struct approach a = ray_approach(ray, sphere);
-    const float step = ray_step_to_surface(ray, a);
-    const struct vec3 outward =
-        vec3_sub(vec3_scale(ray->direction, step + vec3_dot(a.across, ray->direction)), a.across);
-    const struct vec3 scaled = vec3_scale(outward, k_fast_inverse(sphere.w));
-    const float side = step > 0.0f ? -1.0f : 1.0f;
-    /* The small term leaves something to normalise where a sphere is smaller than the error of its position. */
-    const struct vec3 normal =
-        vec3_scale(vec3_normalize(vec3_along(scaled, step > 0.0f ? 1e-9f : -1e-9f, ray->direction)), side);
-    const float lift = 0x1p-22f * k_mad(4.0f, sphere.w, vec3_magnitude(vec3_of(sphere)));
-    const struct hit hit = {
-        vec3_with(vec3_along(vec3_of(sphere), k_mad(side, sphere.w, lift), normal), k_bits_float(key)),
-        vec3_with(normal, k_bits_float(shuffle_samples(key, sample) & 0xfffffu))};
+    const struct hit hit = {vec3_with(surface.point, k_bits_float(key)),
+                            vec3_with(surface.normal, k_bits_float(shuffle_samples(key, sample) & 0xfffffu))};
     return hit;
 }
 
@@ -67,9 +62,25 @@ K_FN k_uint place_key(const struct trace_params *p, struct place place)
     return pixel_key(p->seed, place.column, p->first_row + place.row);
 }
 
-K_FN struct ray sample_ray(const struct trace_params *p, struct place place, k_uint sample)
+K_FN struct vec3 sample_lens(const struct camera_frame *camera, struct sample2 point)
 {
-    return camera_ray(p, place, sample_pixel(place_key(p, place), sample, p->total_samples));
+    float across, up;
+    k_sincos_turns(point.v - 0.5f, &up, &across);
+    return vec3_scale(vec3_along(vec3_scale(camera->lens_right, across), up, camera->lens_up), k_fast_sqrt(point.u));
+}
+
+/* `has_lens` is apart from `p` so that a loop can be compiled for either case. */
+K_FN struct ray sample_ray(const struct trace_params *p, struct place place, k_uint sample, bool has_lens)
+{
+    const k_uint key = place_key(p, place);
+    return camera_ray(p, place, sample_pixel(key, sample, p->total_samples),
+                      has_lens ? sample_lens(&p->camera, sample_apart(key, DIMENSION_LENS, sample)) : vec3_all(0.0f));
+}
+
+/* A picture of one sample uses the lens's centre. */
+K_FN bool camera_has_lens(const struct trace_params *p)
+{
+    return TRACE_MIXED && p->camera.per_focus > 0.0f && p->total_samples > 1;
 }
 
 #endif

@@ -38,21 +38,34 @@ K_FN float ray_step_to_surface(const struct ray *ray, struct approach a)
     return a.t - half_chord > ray->near ? -half_chord : half_chord;
 }
 
-/* What a search has found so far; it also shortens the ray. Of two spheres at one distance, the lower id wins, so that
- * the order of the lists does not show. */
-K_FN void ray_consider(struct ray *ray, k_uint *nearest, k_uint place, struct k_float4 sphere,
-                       K_GLOBAL const k_uint *ids)
+/* Takes a meeting at `t` if it is the best so far, and shortens the ray. Of two at one distance, the lower id wins, so
+ * that the order of the lists does not show. */
+K_FN void ray_take(struct ray *ray, k_uint *nearest, k_uint place, float t, K_GLOBAL const k_uint *ids)
 {
-    const struct approach a = ray_approach(ray, sphere);
-    if (!(a.half_chord_squared > 0.0f))
-        return;
-    const float t = a.t + ray_step_to_surface(ray, a);
-    if (t <= ray->near || t > ray->far || place == *nearest)
+    if (!(t > ray->near) || t > ray->far || place == *nearest)
         return;
     if (t == ray->far && *nearest != NO_SPHERE && ids[*nearest] < ids[place])
         return;
     ray->far = t;
     *nearest = place;
+}
+
+K_FN void ray_consider(struct ray *ray, k_uint *nearest, k_uint place, struct k_float4 sphere,
+                       K_GLOBAL const k_uint *ids)
+{
+    const struct approach a = ray_approach(ray, sphere);
+    if (a.half_chord_squared > 0.0f)
+        ray_take(ray, nearest, place, a.t + ray_step_to_surface(ray, a), ids);
+}
+
+/* Whether some point of the ray may lie in the sphere. */
+K_FN bool ray_touches(const struct ray *ray, struct k_float4 sphere)
+{
+    const struct vec3 to_centre = vec3_sub(vec3_of(sphere), ray->origin);
+    const float t = k_clamp(vec3_dot(to_centre, ray->direction), ray->near, ray->far);
+    const struct vec3 gap = vec3_along(to_centre, -t, ray->direction);
+    const float reach = k_mad(k_abs(t) + sphere.w, 0x1p-21f, sphere.w);
+    return vec3_dot(gap, gap) < reach * reach;
 }
 
 /* For rays that start just off a surface, with `near` 0. `endless` promises that the ray is not cut short, and then

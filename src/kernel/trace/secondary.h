@@ -6,21 +6,25 @@
 #include "kernel/trace/params.h"
 #include "kernel/trace/ray.h"
 
-/* A cosine-weighted direction whose angle to the unit `axis` has a sine below `spread`. It is drawn about the nearer
- * pole, and turned by the least rotation that takes that pole to the axis. */
-K_FN struct vec3 cone_direction(struct vec3 axis, float spread, struct sample2 point)
+/* The direction at an angle to the unit `axis`, and a share of a turn around it. It is drawn about the nearer pole, and
+ * turned by the least rotation that takes that pole to the axis. */
+K_FN struct vec3 direction_around(struct vec3 axis, float sine, float cosine, float turn)
 {
-    const float sine_squared = point.u * spread * spread;
     float x, y;
-    k_sincos_turns(point.v - 0.5f, &y, &x);
-    const float sine = k_fast_sqrt(sine_squared);
+    k_sincos_turns(turn - 0.5f, &y, &x);
     const float sign = k_copysign(1.0f, axis.z);
     x *= sine;
     y *= sine;
     const float lean = k_mad(x, axis.x, y * axis.y);
-    const float cosine = k_fast_sqrt(1.0f - sine_squared);
     const float along = k_mad(-lean, k_fast_inverse(1.0f + k_abs(axis.z)), cosine);
     return vec3_make(k_mad(along, axis.x, x), k_mad(along, axis.y, y), k_mad(cosine, axis.z, -sign * lean));
+}
+
+/* A cosine-weighted direction whose angle to the unit `axis` has a sine below `spread`. */
+K_FN struct vec3 cone_direction(struct vec3 axis, float spread, struct sample2 point)
+{
+    const float sine_squared = point.u * spread * spread;
+    return direction_around(axis, k_fast_sqrt(sine_squared), k_fast_sqrt(1.0f - sine_squared), point.v);
 }
 
 K_FN struct ray secondary_ray(const struct trace_params *p, struct hit hit, k_uint number)

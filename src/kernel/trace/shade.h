@@ -2,53 +2,50 @@
 #ifndef KERNEL_TRACE_SHADE_H
 #define KERNEL_TRACE_SHADE_H
 
+#include "kernel/trace/local.h"
+#include "kernel/trace/material.h"
 #include "kernel/trace/primary.h"
-
-/* The studio's lights, as shares of white. */
-#define STUDIO_SKY 0.68f
-#define STUDIO_KEY 0.72f
-#define STUDIO_FILL 0.05f
-#define STUDIO_HIGHLIGHT 0.50f
-/* What white reflects. Any more, and hydrogen would burn out and merge with the page. */
-#define STUDIO_WHITE 0.66f
-
-/* Linear in the tallies, so that any number of samples has the same mean. The fill light, at the camera, casts no
- * visible shadow and keeps the shapes in hollows readable. The sky dims toward a sphere's rim, which outlines it. */
-K_FN struct vec3 studio_color(const struct trace_params *p, struct vec3 albedo, struct vec3 normal, struct vec3 to_eye,
-                              float open, float lit)
-{
-    const float facing = k_max(vec3_dot(normal, to_eye), 0.0f);
-    const float key = lit * k_max(vec3_dot(normal, p->to_light), 0.0f);
-    const float diffuse = STUDIO_SKY * open * k_mad(0.5f, facing, 0.5f) + STUDIO_KEY * key + STUDIO_FILL * facing;
-
-    /* Two Blinn lobes, of exponents 16 and 128: a sheen, and the light's image. */
-    float sheen = k_max(vec3_dot(normal, vec3_normalize(vec3_add(p->to_light, to_eye))), 0.0f);
-    for (int i = 0; i < 4; i++)
-        sheen = k_max(sheen * sheen, 1e-4f);
-    const float image = (sheen * sheen) * (sheen * sheen);
-    const float highlight = STUDIO_HIGHLIGHT * key * k_mad(0.08f, sheen, image);
-    return vec3_along(vec3_all(highlight), diffuse * k_mad(STUDIO_WHITE - 1.0f, vec3_least(albedo), 1.0f), albedo);
-}
 
 K_FN float open_share(const struct trace_params *p, k_uint open)
 {
     return (float)(int)(open % TALLY_LIT) / (float)(int)p->ao_rays;
 }
 
-/* `linear` has the light that each sRGB byte stands for. */
-K_FN struct vec3 albedo_of(k_uint bytes, K_GLOBAL const float *linear)
+/* The buffers that give colours. */
+struct paints {
+    K_GLOBAL const k_uint *ids, *looks;
+    K_GLOBAL const struct material *materials;
+    K_GLOBAL const float *linear;
+};
+
+K_FN k_uint look_at(const struct trace_params *p, const struct paints *paints, k_uint found)
 {
-    return vec3_make(linear[bytes & 255], linear[bytes >> 8 & 255], linear[bytes >> 16 & 255]);
+    return TRACE_MIXED && found == THE_GROUND ? p->ground.look : paints->looks[paints->ids[found]];
 }
 
-K_FN struct vec3 hit_color(const struct trace_params *p, struct place place, struct vec3 albedo, struct vec3 normal,
-                           k_uint open)
+K_FN struct vec3 albedo_at(const struct trace_params *p, const struct paints *paints, k_uint found)
 {
-    if (p->shading != SHADE_STUDIO)
-        return p->shading == SHADE_AO ? vec3_scale(albedo, open_share(p, open)) : albedo;
-    const float lit = (float)(int)(open / TALLY_LIT) / (float)(int)(p->rays - p->ao_rays);
-    return studio_color(p, albedo, normal, vec3_scale(camera_centre_ray(p, place).direction, -1.0f),
-                        open_share(p, open), lit);
+    const k_uint look = look_at(p, paints, found);
+    return TRACE_MIXED ? look_color(look, paints->materials, paints->linear) : bytes_color(look, paints->linear);
+}
+
+K_FN bool is_catcher(const struct trace_params *p, k_uint found)
+{
+    return TRACE_MIXED & (found == THE_GROUND) & (p->ground.kind == GROUND_CATCHER);
+}
+
+/* Colour times alpha, and alpha. A shadow catcher is black, and as opaque as a white one seen from above is shaded. */
+K_FN struct k_float4 hit_sample(const struct trace_params *p, struct place place, struct vec3 albedo,
+                                struct vec3 normal, struct tally tally)
+{
+    const bool catcher = is_catcher(p, tally.sphere);
+    const struct vec3 to_eye = vec3_scale(camera_centre_ray(p, place).direction, -1.0f);
+    const struct local_light light = local_light_on(p, albedo, normal, vec3_choose(catcher, normal, to_eye));
+    const float lit = (float)(int)(tally.open / TALLY_LIT) / k_max((float)(int)(p->rays - p->ao_rays), 1.0f);
+    const struct vec3 color =
+        vec3_along(vec3_along(light.fixed, open_share(p, tally.open), light.open), lit, light.lit);
+    const float shadow = 1.0f - color.x / (light.fixed.x + light.open.x + light.lit.x);
+    return vec3_with(vec3_choose(catcher, vec3_all(0.0f), color), catcher ? shadow : 1.0f);
 }
 
 K_FN k_uint film_pixel(const struct trace_params *p, struct place place)
@@ -65,22 +62,21 @@ K_FN void begin_pixel(const struct trace_params *p, struct place place, K_GLOBAL
         sums[film_pixel(p, place)] = vec3_with(vec3_all(0.0f), 0.0f);
 }
 
-K_FN void add_to_sum(K_GLOBAL struct k_float4 *sum, struct vec3 color)
+K_FN void add_to_sum(K_GLOBAL struct k_float4 *sum, struct k_float4 sample)
 {
-    *sum = vec3_with(vec3_add(vec3_of(*sum), color), sum->w + 1.0f);
+    *sum = vec3_with(vec3_add(vec3_of(*sum), vec3_of(sample)), sum->w + sample.w);
 }
 
-/* The parameters of trace_shade. */
-#define SHADE_BUFFERS                                                                               \
-    K_GLOBAL const k_uint *K_RESTRICT ids, K_GLOBAL const k_uint *K_RESTRICT colors,                \
-        K_GLOBAL const float *K_RESTRICT linear, K_GLOBAL const struct hit *K_RESTRICT hits,        \
-        K_GLOBAL const struct tally *K_RESTRICT tallies, K_GLOBAL struct k_float4 *K_RESTRICT sums, \
-        K_GLOBAL k_uint *K_RESTRICT counts
+/* The parameters of the shading kernels. */
+#define SHADE_BUFFERS                                                                                  \
+    K_GLOBAL const k_uint *K_RESTRICT ids, K_GLOBAL const k_uint *K_RESTRICT looks,                    \
+        K_GLOBAL const struct material *K_RESTRICT materials, K_GLOBAL const float *K_RESTRICT linear, \
+        K_GLOBAL const struct hit *K_RESTRICT hits, K_GLOBAL const struct tally *K_RESTRICT tallies,   \
+        K_GLOBAL struct k_float4 *K_RESTRICT sums, K_GLOBAL k_uint *K_RESTRICT counts
 
 /* Where nothing is hit the id is -1, the depth infinite, and the rest 0. */
-K_FN void trace_channel(const struct trace_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
-                        K_GLOBAL const k_uint *K_RESTRICT ids, K_GLOBAL const struct hit *K_RESTRICT hits,
-                        K_GLOBAL const struct tally *K_RESTRICT tallies, K_GLOBAL k_uint *K_RESTRICT values)
+K_FN void channel_stage(const struct trace_params *p, k_uint item, const struct world *world,
+                        K_GLOBAL const struct hit *hits, K_GLOBAL const struct tally *tallies, K_GLOBAL k_uint *values)
 {
     const struct place place = place_of_slot(p, item);
     if (!place_in_batch(p, place))
@@ -89,7 +85,7 @@ K_FN void trace_channel(const struct trace_params *p, k_uint item, K_GLOBAL cons
     const struct tally tally = tallies[item];
     const bool missed = tally.sphere == NO_SPHERE;
     if (p->channel == CHANNEL_ID) {
-        values[pixel] = missed ? NO_SPHERE : ids[tally.sphere];
+        values[pixel] = missed ? NO_SPHERE : tally.sphere == THE_GROUND ? p->ground.id : world->ids[tally.sphere];
     } else if (p->channel == CHANNEL_AO) {
         values[pixel] = k_float_bits(open_share(p, tally.open));
     } else if (p->channel == CHANNEL_NORMAL) {
@@ -101,8 +97,8 @@ K_FN void trace_channel(const struct trace_params *p, k_uint item, K_GLOBAL cons
         values[pixel] = k_float_bits(INFINITY);
     } else {
         const struct ray ray = camera_centre_ray(p, place);
-        const struct approach a = ray_approach(&ray, spheres[tally.sphere]);
-        values[pixel] = k_float_bits((a.t + ray_step_to_surface(&ray, a) - ray.near) * p->unit);
+        const float to_eye = p->camera.eye_distance / vec3_dot(ray.direction, p->camera.forward);
+        values[pixel] = k_float_bits((world_surface(world, &ray, tally.sphere).t + to_eye) * p->unit);
     }
 }
 

@@ -2,11 +2,9 @@
 #ifndef KERNEL_TRACE_STAGES_CPU_H
 #define KERNEL_TRACE_STAGES_CPU_H
 
-#include "kernel/trace/beam.h"
-#include "kernel/trace/primary.h"
+#include "kernel/trace/patch.h"
 #include "kernel/trace/secondary.h"
 #include "kernel/trace/shade.h"
-#include "kernel/trace/stream.h"
 
 /* A patch's hits field by field, so that the compiler can work on a vector of them. */
 struct hit_columns {
@@ -26,29 +24,14 @@ K_FN struct k_float4 column_get(float columns[4][PATCH_SLOTS], size_t i)
     return (struct k_float4){columns[0][i], columns[1][i], columns[2][i], columns[3][i]};
 }
 
-K_FN struct place place_in_patch(struct place corner, k_uint i)
+K_FN void primary_stage(const struct trace_params *p, k_uint item, const struct world *world,
+                        struct hit *K_RESTRICT hits, struct tally *K_RESTRICT tallies)
 {
-    return (struct place){corner.column + i % PATCH_SIDE, corner.row + i / PATCH_SIDE};
-}
-
-K_FN void trace_primary(const struct trace_params *p, k_uint item, WORLD_BUFFERS, struct hit *K_RESTRICT hits,
-                        struct tally *K_RESTRICT tallies)
-{
-    const struct world world = WORLD_OF(p);
     const k_uint first = item * PATCH_SLOTS;
     const struct place corner = place_of_slot(p, first % p->slots_per_sample);
     const k_uint sample = p->first_sample + first / p->slots_per_sample;
     struct stream stream;
-    for (k_uint i = 0; i < PATCH_SLOTS; i++)
-        stream_put(&stream, i, sample_ray(p, place_in_patch(corner, i), sample));
-    struct beam beam;
-    if (beam_begin(&beam, &stream, &p->grid)) {
-        /* The slots' memory arrives during the search. */
-        for (size_t i = 0; i < PATCH_SLOTS; i += 64 / sizeof *hits)
-            __builtin_prefetch(&hits[first + i], 1);
-        beam_search_grid(&beam, &stream, &world);
-    }
-    stream_search_tree(&stream, PATCH_SLOTS, &world, STREAM_NEAREST);
+    patch_search(p, world, corner, sample, &stream, hits + first);
 
     k_uint all_found = NO_SPHERE;
     for (k_uint i = 0; i < PATCH_SLOTS; i++) {
@@ -57,13 +40,23 @@ K_FN void trace_primary(const struct trace_params *p, k_uint item, WORLD_BUFFERS
     }
     if (all_found == NO_SPHERE)
         return;
-    float found[4][PATCH_SLOTS];
+    float spheres[4][PATCH_SLOTS];
     for (k_uint i = 0; i < PATCH_SLOTS; i++)
-        column_put(found, i, spheres[stream.found[i] == NO_SPHERE ? 0 : stream.found[i]]);
+        column_put(spheres, i, world->spheres[stream.found[i] >= THE_GROUND ? 0 : stream.found[i]]);
     for (k_uint i = 0; i < PATCH_SLOTS; i++) {
         const struct ray ray = stream_ray(&stream, i);
         hits[(size_t)first + i] =
-            hit_on_sphere(&ray, column_get(found, i), place_key(p, place_in_patch(corner, i)), sample);
+            hit_on(sphere_surface(&ray, column_get(spheres, i)), place_key(p, place_in_patch(corner, i)), sample);
+    }
+    for (k_uint i = 0; TRACE_MIXED && i < PATCH_SLOTS; i++) {
+        const k_uint found = stream.found[i];
+        struct shape shape;
+        if (found == NO_SPHERE || (found != THE_GROUND && !world_shape_at(world, found, &shape)))
+            continue;
+        const struct ray ray = stream_ray(&stream, i);
+        struct hit *hit = &hits[(size_t)first + i];
+        const struct surface surface = world_surface(world, &ray, found);
+        *hit = (struct hit){vec3_with(surface.point, hit->origin.w), vec3_with(surface.normal, hit->normal.w)};
     }
 }
 
@@ -83,27 +76,28 @@ K_FN void secondary_stream(const struct trace_params *p, const struct world *wor
                            size_t hit_count, k_uint first, k_uint end, k_uint *open)
 {
     struct stream stream;
+    const bool inside = world_is_all_grid(world);
     for (k_uint number = first; number < end; number++) {
         const size_t lane = (number - first) * hit_count;
         for (size_t i = 0; i < hit_count; i++) {
             const struct hit hit = {column_get(columns->origin, i), column_get(columns->normal, i)};
             stream_put(&stream, lane + i, secondary_ray(p, hit, number));
-            stream_start(&stream, lane + i, &p->grid, 0.0f, world->tree->sphere_count == 0);
+            stream_start(&stream, lane + i, &p->grid, 0.0f, inside);
         }
     }
     const size_t count = (end - first) * hit_count;
-    if (p->ao_distance == INFINITY)
-        stream_search_grid(&stream, count, world, STREAM_ANY_ENDLESS);
-    else
-        stream_search_grid(&stream, count, world, STREAM_ANY);
-    stream_search_tree(&stream, count, world, STREAM_ANY);
+    for (size_t i = 0; TRACE_MIXED && p->ground.kind == GROUND_SOLID && i < count; i++) {
+        const struct ray ray = stream_ray(&stream, i);
+        stream_block(&stream, i, i, ground_blocks(&p->ground, &ray));
+    }
+    stream_search_any(&stream, count, world, p->ao_distance == INFINITY);
     for (k_uint number = first; number < end; number++)
         for (size_t i = 0; i < hit_count; i++)
             open[i] += stream.found[(number - first) * hit_count + i] == NO_SPHERE ? secondary_credit(p, number) : 0;
 }
 
-K_FN void trace_secondary(const struct trace_params *p, k_uint item, WORLD_BUFFERS, const struct hit *K_RESTRICT hits,
-                          struct tally *K_RESTRICT tallies)
+K_FN void secondary_stage(const struct trace_params *p, k_uint item, const struct world *world,
+                          const struct hit *K_RESTRICT hits, struct tally *K_RESTRICT tallies)
 {
     k_uint slots[PATCH_SLOTS];
     const k_uint count = list_hits(tallies, item * PATCH_SLOTS, slots);
@@ -114,48 +108,47 @@ K_FN void trace_secondary(const struct trace_params *p, k_uint item, WORLD_BUFFE
         column_put(columns.origin, i, hits[slots[i]].origin);
         column_put(columns.normal, i, hits[slots[i]].normal);
     }
-    const struct world world = WORLD_OF(p);
     const k_uint together = STREAM_SIZE / count;
     k_uint open[PATCH_SLOTS] = {0};
     for (k_uint number = 0; number < p->rays; number += together)
-        secondary_stream(p, &world, &columns, count, number, k_min_uint(number + together, p->rays), open);
+        secondary_stream(p, world, &columns, count, number, k_min_uint(number + together, p->rays), open);
     for (size_t i = 0; i < count; i++)
         tallies[slots[i]].open = open[i];
 }
 
-K_FN void shade_patch(const struct trace_params *p, struct place corner, k_uint first, const k_uint *ids,
-                      const k_uint *colors, const float *linear, const struct hit *hits, const struct tally *tallies,
-                      struct k_float4 *sums)
+K_FN void shade_patch(const struct trace_params *p, struct place corner, k_uint first, const struct paints *paints,
+                      const struct hit *hits, const struct tally *tallies, struct k_float4 *sums)
 {
-    k_uint slots[PATCH_SLOTS], open[PATCH_SLOTS];
+    k_uint slots[PATCH_SLOTS], found[PATCH_SLOTS], open[PATCH_SLOTS];
     const k_uint count = list_hits(tallies, first, slots);
     float normals[4][PATCH_SLOTS], shades[4][PATCH_SLOTS];
     for (size_t i = 0; i < count; i++) {
         column_put(normals, i, hits[slots[i]].normal);
-        column_put(shades, i, vec3_with(albedo_of(colors[ids[tallies[slots[i]].sphere]], linear), 0.0f));
+        column_put(shades, i, vec3_with(albedo_at(p, paints, tallies[slots[i]].sphere), 0.0f));
+        found[i] = tallies[slots[i]].sphere;
         open[i] = tallies[slots[i]].open;
     }
-    for (size_t i = 0; i < count; i++) {
-        const struct vec3 color = hit_color(p, place_in_patch(corner, slots[i] - first), vec3_of(column_get(shades, i)),
-                                            vec3_of(column_get(normals, i)), open[i]);
-        column_put(shades, i, vec3_with(color, 0.0f));
-    }
+    for (size_t i = 0; i < count; i++)
+        column_put(shades, i,
+                   hit_sample(p, place_in_patch(corner, slots[i] - first), vec3_of(column_get(shades, i)),
+                              vec3_of(column_get(normals, i)), (struct tally){found[i], open[i]}));
     for (size_t i = 0; i < count; i++) {
         const struct place place = place_in_patch(corner, slots[i] - first);
         if (place_in_batch(p, place))
-            add_to_sum(&sums[film_pixel(p, place)], vec3_of(column_get(shades, i)));
+            add_to_sum(&sums[film_pixel(p, place)], column_get(shades, i));
     }
 }
 
 /* An item for each patch of one sample. */
-K_FN void trace_shade(const struct trace_params *p, k_uint item, SHADE_BUFFERS)
+K_FN void TRACE_KERNEL(shade)(const struct trace_params *p, k_uint item, SHADE_BUFFERS)
 {
+    const struct paints paints = {ids, looks, materials, linear};
     const struct place corner = place_of_slot(p, item * PATCH_SLOTS);
     for (k_uint i = 0; i < PATCH_SLOTS; i++)
         if (place_in_batch(p, place_in_patch(corner, i)))
             begin_pixel(p, place_in_patch(corner, i), sums, counts);
     for (k_uint first = item * PATCH_SLOTS; first < p->slots; first += p->slots_per_sample)
-        shade_patch(p, corner, first, ids, colors, linear, hits, tallies, sums);
+        shade_patch(p, corner, first, &paints, hits, tallies, sums);
 }
 
 #endif

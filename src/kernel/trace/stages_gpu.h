@@ -8,32 +8,31 @@
 #include "kernel/trace/single.h"
 
 /* An item for each slot. */
-K_FN void trace_primary(const struct trace_params *p, k_uint item, WORLD_BUFFERS, K_GLOBAL struct hit *K_RESTRICT hits,
-                        K_GLOBAL struct tally *K_RESTRICT tallies)
+K_FN void primary_stage(const struct trace_params *p, k_uint item, const struct world *world,
+                        K_GLOBAL struct hit *K_RESTRICT hits, K_GLOBAL struct tally *K_RESTRICT tallies)
 {
-    const struct world world = WORLD_OF(p);
     const struct place place = place_of_slot(p, item % p->slots_per_sample);
     const k_uint sample = p->first_sample + item / p->slots_per_sample;
-    const struct ray ray = sample_ray(p, place, sample);
-    const struct tally tally = {place_in_batch(p, place) ? world_nearest(&world, ray) : NO_SPHERE, 0};
+    const struct ray ray = sample_ray(p, place, sample, camera_has_lens(p));
+    const struct tally tally = {
+        place_in_batch(p, place) ? or_ground(world_search(world, ray, false), ray.far) : NO_SPHERE, 0};
     tallies[item] = tally;
     if (tally.sphere != NO_SPHERE)
-        hits[item] = hit_on_sphere(&ray, spheres[tally.sphere], place_key(p, place), sample);
+        hits[item] = hit_on(world_surface(world, &ray, tally.sphere), place_key(p, place), sample);
     else
         hits[item].normal = vec3_with(ray.direction, k_bits_float(NO_HIT));
 }
 
 /* An item for each slot. */
-K_FN void trace_secondary(const struct trace_params *p, k_uint item, WORLD_BUFFERS,
+K_FN void secondary_stage(const struct trace_params *p, k_uint item, const struct world *world,
                           K_GLOBAL const struct hit *K_RESTRICT hits, K_GLOBAL struct tally *K_RESTRICT tallies)
 {
     if (tallies[item].sphere == NO_SPHERE)
         return;
-    const struct world world = WORLD_OF(p);
     const struct hit hit = hits[item];
     k_uint open = 0;
     for (k_uint number = 0; number < p->rays; number++)
-        if (!world_blocks(&world, secondary_ray(p, hit, number)))
+        if (!world_blocks(world, secondary_ray(p, hit, number)))
             open += secondary_credit(p, number);
     tallies[item].open = open;
 }
@@ -43,8 +42,24 @@ K_FN void trace_secondary(const struct trace_params *p, k_uint item, WORLD_BUFFE
 /* Starting rays costs the same for one lane as for all, so it waits until this many are idle. */
 #define REFILL_LANES 16
 
+/* Returns false if something outside the grid blocks the ray. */
+K_FN bool start_in_warp(const struct world *world, struct ray *ray, struct walk *walk)
+{
+    if (!TRACE_MIXED || world_is_all_grid(world)) {
+        *walk = walk_from(world->grid.shape, ray, 0.0f);
+        return true;
+    }
+    float start;
+    const bool enters = grid_entry(world->grid.shape, ray, &start);
+    *walk = walk_from(world->grid.shape, ray, enters ? start : 0.0f);
+    walk->end = enters ? walk->end : 0.0f;
+    k_uint unused = NO_SPHERE;
+    return !ground_blocks(world->ground, ray) && !tree_search_leaf(world, 0, ray, true, &unused);
+}
+
 /* A warp shares out the rays of p->slots_per_warp slots. Rays differ greatly in length, so a lane that finishes takes
- * another (Aila and Laine, "Understanding the Efficiency of Ray Traversal on GPUs", 2009). For a grid with no tree. */
+ * another (Aila and Laine, "Understanding the Efficiency of Ray Traversal on GPUs", 2009). For a grid with no tree
+ * or, in a mixed scene, a tree of one leaf. */
 K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const struct world *world, bool endless,
                              K_GLOBAL const struct hit *hits, K_GLOBAL struct tally *tallies)
 {
@@ -79,16 +94,15 @@ K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const st
                 const struct hit hit = hits[slot];
                 if (k_float_bits(hit.normal.w) != NO_HIT) {
                     ray = secondary_ray(p, hit, number);
-                    walk = walk_from(world->grid.shape, &ray, 0.0f);
                     list.end = list.next;
-                    credit = secondary_credit(p, number);
+                    credit = start_in_warp(world, &ray, &walk) ? secondary_credit(p, number) : 0;
                 }
             }
         }
         if (credit != 0 && list.next >= list.end)
             list = walk_step(&world->grid, &walk);
         if (credit != 0 && list.next < list.end) {
-            if (batch_blocks(&ray, world->spheres, world->grid.references + list.next, list.end - list.next, endless))
+            if (batch_blocks(world, &ray, list, endless))
                 credit = 0;
             list.next += BATCH_SIZE;
         }
@@ -102,8 +116,9 @@ K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const st
 #endif
 
 /* An item for each slot of one sample. */
-K_FN void trace_shade(const struct trace_params *p, k_uint item, SHADE_BUFFERS)
+K_FN void TRACE_KERNEL(shade)(const struct trace_params *p, k_uint item, SHADE_BUFFERS)
 {
+    const struct paints paints = {ids, looks, materials, linear};
     const struct place place = place_of_slot(p, item);
     if (!place_in_batch(p, place))
         return;
@@ -111,8 +126,8 @@ K_FN void trace_shade(const struct trace_params *p, k_uint item, SHADE_BUFFERS)
     for (k_uint slot = item; slot < p->slots; slot += p->slots_per_sample) {
         const struct tally tally = tallies[slot];
         if (tally.sphere != NO_SPHERE)
-            add_to_sum(&sums[film_pixel(p, place)], hit_color(p, place, albedo_of(colors[ids[tally.sphere]], linear),
-                                                              vec3_of(hits[slot].normal), tally.open));
+            add_to_sum(&sums[film_pixel(p, place)],
+                       hit_sample(p, place, albedo_at(p, &paints, tally.sphere), vec3_of(hits[slot].normal), tally));
     }
 }
 

@@ -76,6 +76,14 @@ K_FN void stream_start(struct stream *stream, size_t i, const struct grid_shape 
     stream->ray_of[i] = (k_uint)i;
 }
 
+/* Answers for a ray that has been started, if it is `blocked`. */
+K_FN void stream_block(struct stream *stream, size_t ray, size_t lane, bool blocked)
+{
+    float *end = &stream->walks[FLOAT_OF(struct walk, end)][lane];
+    stream->found[ray] = NO_SPHERE + blocked;
+    *end = k_bits_float(k_float_bits(*end) & (NO_SPHERE + blocked));
+}
+
 /* Moves the last walking rays into the lanes of those that have ended, and returns how many walk on. */
 K_FN size_t stream_close_up(struct stream *stream, size_t lanes)
 {
@@ -178,17 +186,15 @@ K_FN bool stream_settle(struct stream *stream, const struct stream_test *test, k
     for (; question != STREAM_ANY_ENDLESS && touched && !blocked; touched &= touched - 1) {
         const k_uint place = world->grid.references[test->list.next + k_lowest_bit(touched)];
         if (question == STREAM_ANY) {
-            blocked = ray_blocked_by(&ray, world->spheres[place], false);
+            blocked = world_place_blocks(world, &ray, place);
         } else {
-            ray_consider(&ray, &stream->found[test->ray], place, world->spheres[place], world->ids);
+            world_consider(world, &ray, &stream->found[test->ray], place);
             stream->rays[FLOAT_OF(struct ray, far)][test->ray] = ray.far;
             *end = k_min(*end, ray.far - stream_walk(stream, test->lane).start);
         }
     }
-    if (question != STREAM_NEAREST) {
-        stream->found[test->ray] = NO_SPHERE + blocked;
-        *end = k_bits_float(k_float_bits(*end) & (NO_SPHERE + blocked));
-    }
+    if (question != STREAM_NEAREST)
+        stream_block(stream, test->ray, test->lane, blocked);
     return blocked;
 }
 
@@ -233,6 +239,16 @@ K_FN void stream_search_tree(struct stream *stream, size_t count, const struct w
         else if (stream->found[i] == NO_SPHERE && tree_search(world, &ray, true, &stream->found[i]))
             stream->found[i] = 0;
     }
+}
+
+/* Whether anything blocks each of the first `count` rays, which have been started. */
+K_FN void stream_search_any(struct stream *stream, size_t count, const struct world *world, bool endless)
+{
+    if (endless && !world_has_shapes(world))
+        stream_search_grid(stream, count, world, STREAM_ANY_ENDLESS);
+    else
+        stream_search_grid(stream, count, world, STREAM_ANY);
+    stream_search_tree(stream, count, world, STREAM_ANY);
 }
 
 #endif

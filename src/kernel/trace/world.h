@@ -2,7 +2,13 @@
 #ifndef KERNEL_TRACE_WORLD_H
 #define KERNEL_TRACE_WORLD_H
 
+#include "kernel/trace/shape.h"
 #include "kernel/trace/walk.h"
+
+/* A module for particles alone leaves this 0, and has no code for other shapes, the ground, materials or a lens. */
+#ifndef TRACE_MIXED
+#define TRACE_MIXED 0
+#endif
 
 struct world {
     K_GLOBAL const struct k_float4 *spheres;
@@ -10,17 +16,61 @@ struct world {
     struct grid grid;
     const struct tree_shape *tree;
     K_GLOBAL const struct tree_node *nodes;
+    K_GLOBAL const struct shape *shapes; /* For the ids from `first_shape` on; NULL if there are only spheres. */
+    k_uint first_shape;
+    const struct ground *ground;
 };
 
 /* The parameters through which a kernel takes the structure, and the `struct world` that they make. */
-#define WORLD_BUFFERS                                                                                 \
-    K_GLOBAL const struct k_float4 *K_RESTRICT spheres, K_GLOBAL const k_uint *K_RESTRICT ids,        \
-        K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL const k_uint *K_RESTRICT cells, \
-        K_GLOBAL const k_uint *K_RESTRICT references, K_GLOBAL const struct tree_node *K_RESTRICT nodes
-#define WORLD_OF(p)                                                              \
-    {                                                                            \
-        spheres, ids, {&(p)->grid, blocks, cells, references}, &(p)->tree, nodes \
+#define WORLD_BUFFERS                                                                                    \
+    K_GLOBAL const struct k_float4 *K_RESTRICT spheres, K_GLOBAL const k_uint *K_RESTRICT ids,           \
+        K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL const k_uint *K_RESTRICT cells,    \
+        K_GLOBAL const k_uint *K_RESTRICT references, K_GLOBAL const struct tree_node *K_RESTRICT nodes, \
+        K_GLOBAL const struct shape *K_RESTRICT shapes
+#define WORLD_OF(p)                                                                                         \
+    {                                                                                                       \
+        spheres, ids, {&(p)->grid, blocks, cells, references}, &(p)->tree, nodes, shapes, (p)->first_shape, \
+            &(p)->ground                                                                                    \
     }
+
+K_FN bool world_has_shapes(const struct world *world)
+{
+    return TRACE_MIXED && world->shapes;
+}
+
+/* Then a ray that starts on a surface starts in the grid. */
+K_FN bool world_is_all_grid(const struct world *world)
+{
+    return world->tree->sphere_count == 0 && !(TRACE_MIXED && world->ground->kind != GROUND_NONE);
+}
+
+/* Whether the sphere at `place` only bounds a shape. */
+K_FN bool world_shape_at(const struct world *world, k_uint place, struct shape *shape)
+{
+    if (!world_has_shapes(world) || world->ids[place] < world->first_shape)
+        return false;
+    *shape = world->shapes[world->ids[place] - world->first_shape];
+    return shape->axis.w >= 0.0f;
+}
+
+/* ray_consider() and ray_blocked_by() for whatever is at `place`. */
+K_FN void world_consider(const struct world *world, struct ray *ray, k_uint *nearest, k_uint place)
+{
+    struct shape shape;
+    if (world_shape_at(world, place, &shape))
+        ray_take(ray, nearest, place, shape_distance(ray, shape), world->ids);
+    else
+        ray_consider(ray, nearest, place, world->spheres[place], world->ids);
+}
+
+K_FN bool world_place_blocks(const struct world *world, const struct ray *ray, k_uint place)
+{
+    struct shape shape;
+    if (!world_shape_at(world, place, &shape))
+        return ray_blocked_by(ray, world->spheres[place], false);
+    const float t = shape_distance(ray, shape);
+    return (t > ray->near) & (t < ray->far);
+}
 
 /* Where the ray enters a child's bounds; infinite if it does not. The comparisons let an overflow pass as a hit. */
 K_FN float tree_child_entry(K_GLOBAL const struct tree_node *node, k_uint child, const struct ray *ray,
@@ -39,10 +89,28 @@ K_FN float tree_child_entry(K_GLOBAL const struct tree_node *node, k_uint child,
     return enters ? enter : INFINITY;
 }
 
-/* With `any`, returns true at the first sphere in the way. Otherwise updates `nearest` and the ray. */
+/* Both searches, with `any`, return true at the first thing in the way. Otherwise they update `nearest` and the ray. */
+K_FN bool tree_search_leaf(const struct world *world, k_uint leaf, struct ray *ray, bool any, k_uint *nearest)
+{
+    const struct tree_shape *tree = world->tree;
+    const k_uint end = tree->first_sphere + k_min_uint((leaf + 1) * TREE_WIDTH, tree->sphere_count);
+    K_NO_UNROLL
+    for (k_uint place = tree->first_sphere + leaf * TREE_WIDTH; place < end; place++) {
+        if (world_has_shapes(world) && !ray_touches(ray, world->spheres[place]))
+            continue;
+        if (!any)
+            world_consider(world, ray, nearest, place);
+        else if (world_place_blocks(world, ray, place))
+            return true;
+    }
+    return false;
+}
+
 K_FN bool tree_search(const struct world *world, struct ray *ray, bool any, k_uint *nearest)
 {
     const struct tree_shape *tree = world->tree;
+    if (tree->sphere_count <= TREE_WIDTH)
+        return tree_search_leaf(world, 0, ray, any, nearest);
     const struct vec3 inverse = vec3_inverse(avoid_zeros(ray->direction));
     struct {
         k_uint node;
@@ -55,14 +123,8 @@ K_FN bool tree_search(const struct world *world, struct ray *ray, bool any, k_ui
         if (stack[depth].entry > ray->far)
             continue;
         if (node >= tree->first_leaf) {
-            const k_uint first = (node - tree->first_leaf) * TREE_WIDTH;
-            const k_uint end = tree->first_sphere + k_min_uint(first + TREE_WIDTH, tree->sphere_count);
-            for (k_uint place = tree->first_sphere + first; place < end; place++) {
-                if (!any)
-                    ray_consider(ray, nearest, place, world->spheres[place], world->ids);
-                else if (ray_blocked_by(ray, world->spheres[place], false))
-                    return true;
-            }
+            if (tree_search_leaf(world, node - tree->first_leaf, ray, any, nearest))
+                return true;
             continue;
         }
         float entries[TREE_WIDTH];

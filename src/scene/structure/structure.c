@@ -162,10 +162,10 @@ static orbray_status build(struct builder *b, struct buffer **input, uint32_t co
     return ORBRAY_OK;
 }
 
-orbray_status structure_build(struct device *device, struct buffer **input, uint32_t count, const struct focus *focus,
-                              struct structure *out)
+orbray_status structure_build(struct device *device, struct buffer **input, uint32_t count, uint32_t first_shape,
+                              const struct focus *focus, struct structure *out)
 {
-    *out = (struct structure){0};
+    *out = (struct structure){.first_shape = first_shape};
     struct builder builder = {.device = device, .structure = out};
     const orbray_status status = build(&builder, input, count, focus);
     device_release(device, input);

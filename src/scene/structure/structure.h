@@ -8,6 +8,7 @@ struct structure {
     struct survey survey;
     struct grid_shape grid;
     struct tree_shape tree;
+    uint32_t first_shape;                       /* From this id on, a sphere may only bound some other shape. */
     struct buffer *spheres;                     /* Sorted, and in scene units. */
     struct buffer *ids;                         /* Each sorted sphere's place in the input. */
     struct buffer *blocks, *cells, *references; /* NULL without a grid. */
@@ -15,8 +16,8 @@ struct structure {
 };
 
 /* Builds on the device from at least one sphere. Releases `*input` as soon as it can, even on failure. */
-orbray_status structure_build(struct device *device, struct buffer **input, uint32_t count, const struct focus *focus,
-                              struct structure *out);
+orbray_status structure_build(struct device *device, struct buffer **input, uint32_t count, uint32_t first_shape,
+                              const struct focus *focus, struct structure *out);
 /* Accepts a zeroed or half-built structure. */
 void structure_release(struct device *device, struct structure *structure);
 

@@ -17,10 +17,11 @@
 static const struct survey_params whole_space = {
     .directions = {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
     .region = {{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}},
+    .radius_limit = FLT_MAX,
 };
 
-static orbray_status measure(struct device *device, const struct buffer *spheres, uint32_t count,
-                             struct survey_params params, struct survey_result *result)
+static orbray_status measure(struct device *device, const struct buffer *spheres, const struct buffer *ids,
+                             uint32_t count, struct survey_params params, struct survey_result *result)
 {
     const bool gpu = device->traits.gpu;
     const uint32_t items = (uint32_t)MIN(divide_up(count, gpu ? 32 : 16384), gpu ? device->traits.concurrent_items / 4
@@ -34,7 +35,7 @@ static orbray_status measure(struct device *device, const struct buffer *spheres
     TRY(device_allocate(device, sizeof *result, "a survey of the spheres", &buffer));
     orbray_status status = device_zero(device, buffer);
     if (status == ORBRAY_OK)
-        status = device_launch(device, LAUNCH(survey_reach, items, &params, spheres, buffer));
+        status = device_launch(device, LAUNCH(survey_reach, items, &params, spheres, buffer, ids));
     if (status == ORBRAY_OK)
         status = device_launch(device, LAUNCH(survey_sample, MIN(count, SURVEY_SAMPLES), &params, spheres, buffer));
     if (status == ORBRAY_OK)
@@ -43,13 +44,13 @@ static orbray_status measure(struct device *device, const struct buffer *spheres
     return status;
 }
 
-orbray_status survey_reach_along(struct device *device, const struct buffer *spheres, uint32_t count, struct box region,
+orbray_status survey_reach_along(struct device *device, const struct survey_subset *subset,
                                  const struct vec3 directions[SURVEY_DIRECTIONS], double reach[SURVEY_DIRECTIONS])
 {
-    struct survey_params params = {.region = region, .radius_weight = 1};
+    struct survey_params params = {.region = subset->region, .radius_weight = 1, .id_limit = subset->id_limit};
     memcpy(params.directions, directions, sizeof params.directions);
     struct survey_result result;
-    TRY(measure(device, spheres, count, params, &result));
+    TRY(measure(device, subset->spheres, subset->ids, subset->count, params, &result));
     for (int i = 0; i < SURVEY_DIRECTIONS; i++)
         reach[i] = ordered_float(result.reach[i]);
     return ORBRAY_OK;
@@ -167,13 +168,13 @@ orbray_status survey_take(struct device *device, struct buffer *spheres, uint32_
     out->count = count;
     out->sample_count = MIN(count, SURVEY_SAMPLES);
     struct survey_result result;
-    TRY(measure(device, spheres, count, whole_space, &result));
+    TRY(measure(device, spheres, NULL, count, whole_space, &result));
     struct box core = study_sample(result.samples, out);
     out->all = bounds_of(&result);
     struct rescale_params rescale;
     if (choose_units(core, focus, out, &rescale)) {
         TRY(device_launch(device, LAUNCH(survey_rescale, count, &rescale, spheres)));
-        TRY(measure(device, spheres, count, whole_space, &result));
+        TRY(measure(device, spheres, NULL, count, whole_space, &result));
         core = study_sample(result.samples, out);
         out->all = bounds_of(&result);
     }
@@ -182,8 +183,9 @@ orbray_status survey_take(struct device *device, struct buffer *spheres, uint32_
     struct survey_params near_core = whole_space;
     near_core.region = (struct box){vec3_sub(core.low, slack), vec3_add(core.high, slack)};
     out->has_outliers = !box_contains(near_core.region, out->all.low) || !box_contains(near_core.region, out->all.high);
-    if (out->has_outliers)
-        TRY(measure(device, spheres, count, near_core, &result));
+    near_core.radius_limit = (float)fmax(core_size(core, out), 32.0 * out->typical_radius);
+    if (out->has_outliers || ordered_float(result.radius) > near_core.radius_limit)
+        TRY(measure(device, spheres, NULL, count, near_core, &result));
     out->bulk = bounds_of(&result);
     out->largest_radius = ordered_float(result.radius);
     return ORBRAY_OK;

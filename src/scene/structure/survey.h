@@ -13,7 +13,7 @@ struct survey {
     struct box all, bulk; /* Of the centres: with the far outliers, and without. */
     bool has_outliers;
     float typical_radius; /* The median of those that are not zero. */
-    float largest_radius; /* In the bulk. */
+    float largest_radius; /* In the bulk, leaving out any that dwarf it. */
     uint32_t sample_count;
     float sample_radii[SURVEY_SAMPLES];
 };
@@ -28,6 +28,13 @@ struct focus {
 orbray_status survey_take(struct device *device, struct buffer *spheres, uint32_t count, const struct focus *focus,
                           struct survey *out);
 
-/* How far the surfaces of the spheres centred in `region` reach along each unit direction. */
-orbray_status survey_reach_along(struct device *device, const struct buffer *spheres, uint32_t count, struct box region,
+/* Of `count` spheres, those centred in `region` and, unless `ids` is NULL, with ids below the limit. */
+struct survey_subset {
+    const struct buffer *spheres, *ids;
+    uint32_t count, id_limit;
+    struct box region;
+};
+
+/* How far the spheres' surfaces reach along each unit direction. */
+orbray_status survey_reach_along(struct device *device, const struct survey_subset *subset,
                                  const struct vec3 directions[SURVEY_DIRECTIONS], double reach[SURVEY_DIRECTIONS]);

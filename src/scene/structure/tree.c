@@ -15,7 +15,7 @@ static orbray_status sort_spheres(struct device *device, const struct buffer *in
         TRY(device_launch(device, LAUNCH(tree_write_keys, count, &keys, input, pairs)));
         TRY(array_sort(device, pairs, count));
     }
-    const struct tree_params params = {.shape = structure->tree};
+    const struct tree_params params = {.shape = structure->tree, .first_shape = structure->first_shape};
     TRY(device_launch(device, LAUNCH(tree_flag_originals, count, &params, input, pairs, flags)));
     TRY(array_scan(device, flags, count, &structure->tree.sphere_count));
     return device_launch(device,

@@ -1,0 +1,8 @@
+/* The settings at the top level of a scene file. */
+#pragma once
+
+#include "api/settings.h"
+#include "io/scene/scene_file.h"
+
+/* Refuses any key that is neither a setting of render nor the scene's own. Paths are from the scene's folder. */
+orbray_status scene_settings_read(const struct scene_file *scene, orbray_settings *settings);

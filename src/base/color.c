@@ -1,0 +1,70 @@
+#include "base/color.h"
+
+#include "base/decimal.h"
+#include "base/srgb.h"
+#include "base/util.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#define BRIGHTEST 1e12
+
+/* As 0xRRGGBB. The names have their values in CSS. */
+static bool read_code(const char *text, uint32_t *code)
+{
+    static const struct {
+        const char *name;
+        uint32_t code;
+    } named[] = {{"white", 0xffffff},  {"black", 0},         {"gray", 0x808080},    {"grey", 0x808080},
+                 {"silver", 0xc0c0c0}, {"red", 0xff0000},    {"green", 0x008000},   {"blue", 0x0000ff},
+                 {"navy", 0x000080},   {"cyan", 0x00ffff},   {"magenta", 0xff00ff}, {"yellow", 0xffff00},
+                 {"orange", 0xffa500}, {"gold", 0xffd700},   {"purple", 0x800080},  {"violet", 0xee82ee},
+                 {"pink", 0xffc0cb},   {"brown", 0xa52a2a},  {"teal", 0x008080},    {"lime", 0x00ff00},
+                 {"olive", 0x808000},  {"maroon", 0x800000}, {"skyblue", 0x87ceeb}, {"ivory", 0xfffff0}};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        *code = named[i].code;
+        if (strcasecmp(text, named[i].name) == 0)
+            return true;
+    }
+    /* A shell takes an unquoted # for a comment, so people leave it out. */
+    const char *digits = text + (*text == '#');
+    const size_t length = strspn(digits, "0123456789abcdefABCDEF");
+    const bool short_form = length == 3 && digits > text;
+    *code = (uint32_t)strtoul(digits, NULL, 16);
+    if (short_form)
+        *code = ((*code & 0xf00) << 8 | (*code & 0xf0) << 4 | (*code & 0xf)) * 0x11;
+    return !digits[length] && (length == 6 || short_form);
+}
+
+bool color_from_bytes(const double bytes[3], float color[3])
+{
+    for (int i = 0; i < 3; i++) {
+        if (!(bytes[i] >= 0 && bytes[i] <= 255 && bytes[i] == floor(bytes[i])))
+            return false;
+        color[i] = srgb_decode((float)bytes[i] / 255);
+    }
+    return true;
+}
+
+bool color_parse(const char *text, float color[3])
+{
+    uint32_t code;
+    if (read_code(text, &code))
+        return color_from_bytes((double[]){code >> 16, code >> 8 & 255, code & 255}, color);
+    char inside[256];
+    int end = 0;
+    const bool linear = strncasecmp(text, "linear", 6) == 0 && sscanf(text + 6, " (%255[^)])%n", inside, &end) == 1 &&
+                        end > 0 && !text[6 + end];
+    double rgb[3];
+    if (!decimal_parse_list(linear ? inside : text, ",", 3, rgb))
+        return false;
+    if (!linear && fmax(rgb[0], fmax(rgb[1], rgb[2])) > 1)
+        return color_from_bytes(rgb, color);
+    for (int i = 0; i < 3; i++) {
+        if (!(rgb[i] >= 0 && rgb[i] <= BRIGHTEST))
+            return false;
+        color[i] = linear ? (float)rgb[i] : srgb_decode((float)rgb[i]);
+    }
+    return true;
+}

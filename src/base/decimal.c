@@ -1,0 +1,31 @@
+#include "base/decimal.h"
+
+#include <string.h>
+
+#define BLANKS " \t"
+
+/* Advances past the number. strtod() alone would take the 0x of a size for hexadecimal. */
+static bool read_number(const char **text, double *number)
+{
+    char digits[512], *end;
+    *text += strspn(*text, BLANKS);
+    const size_t length = strcspn(*text, BLANKS ",xX");
+    if (length >= sizeof digits)
+        return false;
+    memcpy(digits, *text, length);
+    digits[length] = '\0';
+    *number = decimal_parse(digits, &end);
+    *text += length + strspn(*text + length, BLANKS);
+    return end != digits && !*end;
+}
+
+bool decimal_parse_list(const char *text, const char *separators, size_t count, double *numbers)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && (!*text || !strchr(separators, *text++)))
+            return false;
+        if (!read_number(&text, &numbers[i]))
+            return false;
+    }
+    return !*text;
+}

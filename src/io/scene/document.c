@@ -1,0 +1,172 @@
+#include "io/scene/document.h"
+
+#include "base/error.h"
+#include "base/util.h"
+#include "io/scene/json_text.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define JSON_FLAGS (JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY)
+/* No trail in a scene is longer. */
+#define MAX_DEPTH 8
+
+static orbray_status no_memory(const struct document *document)
+{
+    return error_set(ORBRAY_ERROR_MEMORY, "%s: not enough memory to read it", document->path);
+}
+
+static orbray_status read_text(struct document *document, FILE *file)
+{
+    struct stat status = {0};
+    fstat(fileno(file), &status);
+    for (size_t room = MAX((size_t)status.st_size + 1, 4096); !feof(file); room *= 2) {
+        if (MAX(document->size, (size_t)status.st_size) > DOCUMENT_MAX_BYTES)
+            break;
+        room = MIN(room, (size_t)DOCUMENT_MAX_BYTES + 1);
+        char *text = realloc(document->text, room + 1);
+        if (!text)
+            return no_memory(document);
+        document->text = text;
+        document->size += fread(text + document->size, 1, room - document->size, file);
+        text[document->size] = '\0';
+        if (ferror(file))
+            return error_set(ORBRAY_ERROR_INPUT, "%s: %s", document->path, strerror(errno));
+    }
+    if (!feof(file) || !document->text)
+        return error_set(ORBRAY_ERROR_INPUT,
+                         "%s: a scene can have at most 2 GB; more spheres belong in a particle file", document->path);
+    return ORBRAY_OK;
+}
+
+static orbray_status refuse_at(const struct document *document, const char *at, const char *cause)
+{
+    size_t line = 1, column = 1;
+    for (const char *byte = document->text; byte < at; byte++) {
+        const bool line_ends = *byte == '\n' || (*byte == '\r' && byte[1] != '\n');
+        line += line_ends;
+        column = line_ends ? 1 : column + ((*byte & 0xc0) != 0x80);
+    }
+    return error_set(ORBRAY_ERROR_INPUT, "%s:%zu:%zu: %s", document->path, line, column, cause);
+}
+
+static orbray_status refuse_syntax(const struct document *document, size_t offset, const json_error_t *error)
+{
+    const enum json_error_code code = json_error_code(error);
+    if (code == json_error_out_of_memory || !error->text[0])
+        return no_memory(document);
+    error_format("%s%s", error->text, code == json_error_invalid_utf8 ? " (save the file as UTF-8)" : "");
+    return refuse_at(document, document->text + offset + MAX(error->position, 1) - 1, orbray_last_error());
+}
+
+struct feed {
+    const struct document *document;
+    size_t offset;
+};
+
+/* Gives the parser the text less the inside of the long array. */
+static size_t feed_parser(void *buffer, size_t room, void *context)
+{
+    struct feed *feed = context;
+    const struct document *document = feed->document;
+    if (document->long_end && feed->offset == document->long_begin + 1)
+        feed->offset = document->long_end;
+    const size_t end = feed->offset < document->long_end ? document->long_begin + 1 : document->size;
+    const size_t size = MIN(room, end - feed->offset);
+    memcpy(buffer, document->text + feed->offset, size);
+    feed->offset += size;
+    return size;
+}
+
+/* With a bracket or a quote missing, the long array's end may be mistaken, so the parser looks at the whole text. */
+static orbray_status find_syntax_error(const struct document *document)
+{
+    json_error_t error;
+    json_decref(json_loadb(document->text, document->size, JSON_FLAGS, &error));
+    return refuse_syntax(document, 0, &error);
+}
+
+orbray_status document_open(const char *path, const char *long_key, struct document *out)
+{
+    *out = (struct document){.path = path};
+    FILE *file = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rbe");
+    if (!file)
+        return error_set(ORBRAY_ERROR_INPUT, "%s: %s", path, strerror(errno));
+    const orbray_status status = read_text(out, file);
+    fclose(file);
+    TRY(status);
+    json_text_clean(out->text);
+    const char *start = json_text_skip_blanks(out->text), *key = json_text_member(start, long_key);
+    if (start == out->text + out->size)
+        return error_set(ORBRAY_ERROR_INPUT, "%s: the file is empty", path);
+    if (key && *json_text_value_of(key) == '[') {
+        out->long_begin = (size_t)(json_text_value_of(key) - out->text);
+        out->long_end =
+            MAX((size_t)(json_text_skip_value(out->text + out->long_begin) - out->text) - 1, out->long_begin + 1);
+    }
+    out->root = json_load_callback(feed_parser, &(struct feed){out, 0}, JSON_FLAGS, NULL);
+    if (!out->root)
+        return find_syntax_error(out);
+    return json_is_object(out->root) ? ORBRAY_OK : refuse_at(out, start, "a scene is one object, in { and }");
+}
+
+void document_close(struct document *document)
+{
+    free(document->text);
+    json_decref(document->root);
+    *document = (struct document){0};
+}
+
+orbray_status document_next(const struct document *document, size_t *offset, json_t **element)
+{
+    *element = NULL;
+    const char *text = document->text, *end = text + document->long_end;
+    const char *next = json_text_skip_blanks(text + (*offset ? *offset : document->long_begin + 1));
+    if (next >= end)
+        return ORBRAY_OK;
+    if (*offset && *next++ != ',')
+        return refuse_at(document, next - 1, "',' or ']' expected");
+    json_error_t error;
+    *element = json_loadb(next, (size_t)(end - next), JSON_FLAGS | JSON_DISABLE_EOF_CHECK, &error);
+    if (!*element)
+        return refuse_syntax(document, (size_t)(next - text), &error);
+    *offset = (size_t)(next - text) + (size_t)error.position;
+    return ORBRAY_OK;
+}
+
+void document_format_error(const struct document *document, const struct trail *trail, const char *format, ...)
+{
+    const struct trail *steps[MAX_DEPTH];
+    size_t depth = 0;
+    for (; trail && depth < MAX_DEPTH; trail = trail->parent)
+        steps[depth++] = trail;
+    char message[ERROR_MESSAGE_SIZE] = "";
+    int length = 0;
+    const char *at = json_text_skip_blanks(document->text), *value = at;
+    while (depth-- > 0) {
+        const char *key = steps[depth]->key;
+        const char *found = key ? json_text_member(value, key) : json_text_element(value, steps[depth]->index);
+        at = found ? found : at;
+        value = found && key ? json_text_value_of(found) : at;
+        length += key ? sprintf(message + length, "%s%.100s", length ? "." : "", key)
+                      : sprintf(message + length, "[%zu]", steps[depth]->index);
+    }
+    length += sprintf(message + length, "%s", length ? ": " : "");
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message + length, sizeof message - (size_t)length, format, arguments);
+    va_end(arguments);
+    refuse_at(document, at, message);
+}
+
+char *document_resolve(const struct document *document, const char *path)
+{
+    const char *slash = path[0] == '/' ? NULL : strrchr(document->path, '/');
+    char *resolved;
+    return asprintf(&resolved, "%.*s%s", slash ? (int)(slash + 1 - document->path) : 0, document->path, path) < 0
+               ? NULL
+               : resolved;
+}

@@ -1,0 +1,151 @@
+#include "io/scene/scene_file.h"
+
+#include "base/error.h"
+#include "io/scene/json_text.h"
+#include "io/scene/objects.h"
+
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#define SHAPES_BETWEEN_CHECKS 16384
+
+bool scene_file_recognises(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    if (suffix && strcasecmp(suffix, ".json") == 0)
+        return true;
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    char head[4096];
+    head[fread(head, 1, sizeof head - 1, file)] = '\0';
+    fclose(file);
+    json_text_clean(head);
+    const char *start = json_text_skip_blanks(head);
+    return *start == '{' && *json_text_skip_blanks(start + 1) == '"';
+}
+
+/* PART_COUNT if it is none. */
+static size_t part_named(const char *key)
+{
+    size_t part = 0;
+    while (part < PART_COUNT && !spelling_matches(key, scene_parts[part]))
+        part++;
+    return part;
+}
+
+bool scene_file_owns(const char *key)
+{
+    return part_named(key) < PART_COUNT;
+}
+
+static orbray_status find_parts(struct scene_file *scene)
+{
+    json_t *root = scene->document.root;
+    for (void *member = json_object_iter(root); member; member = json_object_iter_next(root, member)) {
+        const struct trail trail = {.key = json_object_iter_key(member)};
+        const size_t part = part_named(trail.key);
+        if (part == PART_COUNT)
+            continue;
+        if (scene->parts[part])
+            return document_refuse(&scene->document, &trail, "it is given twice");
+        scene->parts[part] = json_object_iter_value(member);
+        scene->trails[part] = trail;
+    }
+    const json_t *version = scene->parts[PART_VERSION];
+    if (json_number_value(version) > SCENE_VERSION)
+        return document_refuse(&scene->document, &scene->trails[PART_VERSION],
+                               "the scene needs a newer orbray; this one reads version %d", SCENE_VERSION);
+    if (version && json_number_value(version) != SCENE_VERSION)
+        return document_refuse(&scene->document, &scene->trails[PART_VERSION], "it takes the number %d", SCENE_VERSION);
+    return ORBRAY_OK;
+}
+
+/* A single object stands for a list of one. */
+static orbray_status read_list(struct scene_file *scene, enum scene_part part, object_reader *read)
+{
+    json_t *list = scene->parts[part];
+    if (list && !json_is_array(list))
+        return read(scene, &scene->trails[part], list);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        TRY(read(scene, &(struct trail){&scene->trails[part], NULL, i}, json_array_get(list, i)));
+    return ORBRAY_OK;
+}
+
+static orbray_status read_head(const char *path, struct scene_file *scene)
+{
+    TRY(document_open(path, scene_parts[PART_SHAPES], &scene->document));
+    TRY(find_parts(scene));
+    if (scene->parts[PART_MATERIALS])
+        TRY(materials_read(&scene->document, &scene->trails[PART_MATERIALS], scene->parts[PART_MATERIALS],
+                           &scene->shelf));
+    /* Particles come first, so that their materials have the lowest numbers. */
+    TRY(read_list(scene, PART_PARTICLES, object_read_particles));
+    if (scene->parts[PART_GROUND])
+        TRY(object_read_ground(scene, &scene->trails[PART_GROUND], scene->parts[PART_GROUND]));
+    scene->description.has_lights = scene->parts[PART_LIGHTS];
+    return read_list(scene, PART_LIGHTS, object_read_light);
+}
+
+orbray_status scene_file_open(const char *path, struct scene_file **out)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the scene");
+    const orbray_status status = read_head(path, *out);
+    if (status != ORBRAY_OK) {
+        scene_file_close(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+void scene_file_close(struct scene_file *scene)
+{
+    if (!scene)
+        return;
+    for (size_t i = 0; i < scene->entry_count; i++)
+        free(scene->entries[i].path);
+    materials_release(&scene->shelf);
+    description_release(&scene->description);
+    document_close(&scene->document);
+    free(scene);
+}
+
+orbray_status scene_file_read_shapes(struct scene_file *scene, const struct particle_options *options)
+{
+    if (!scene->document.long_end)
+        return read_list(scene, PART_SHAPES, object_read_shape);
+    size_t offset = 0;
+    for (struct trail trail = {&scene->trails[PART_SHAPES], NULL, 0};; trail.index++) {
+        if (trail.index % SHAPES_BETWEEN_CHECKS == 0 && options->cancelled && options->cancelled(options->context))
+            return error_set(ORBRAY_CANCELLED, "interrupted");
+        json_t *shape;
+        TRY(document_next(&scene->document, &offset, &shape));
+        if (!shape)
+            return ORBRAY_OK;
+        const orbray_status status = object_read_shape(scene, &trail, shape);
+        json_decref(shape);
+        TRY(status);
+    }
+}
+
+orbray_status scene_file_read_particles(struct scene_file *scene, size_t entry, const struct particle_options *options)
+{
+    const struct particle_entry *own = &scene->entries[entry];
+    struct sphere_set set;
+    const orbray_status status = particles_read(own->path, options, &set);
+    const struct trail *list = &scene->trails[PART_PARTICLES];
+    if (status == ORBRAY_ERROR_INPUT || status == ORBRAY_ERROR_ARGUMENT)
+        return document_refuse(&scene->document,
+                               json_is_array(scene->parts[PART_PARTICLES]) ? &(struct trail){list, NULL, entry} : list,
+                               "%s", orbray_last_error());
+    TRY(status);
+    /* A column that is asked for wins over a single colour. */
+    const bool plain = own->has_color && (!options->color_by || strcasecmp(options->color_by, "auto") == 0);
+    for (size_t i = 0; (plain || own->material > 0) && i < set.count; i++)
+        set.colors[i] = plain ? LOOK_PLAIN | own->material : set.colors[i] | own->material << LOOK_SHIFT;
+    return sphere_set_join(&scene->description.particles, &set);
+}

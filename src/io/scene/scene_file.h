@@ -1,0 +1,42 @@
+/* Reads scene files, less their settings. docs/scenes.md describes the format. */
+#pragma once
+
+#include "io/particles/particles.h"
+#include "io/scene/materials.h"
+#include "scene/description.h"
+
+#define SCENE_VERSION 1
+/* A look has a byte for the number of a particle's material. */
+#define SCENE_MAX_PARTICLE_FILES 250
+
+struct particle_entry {
+    char *path;
+    struct particle_options options; /* Its own format, frame, radius and column; zeros where it has none. */
+    bool has_frame;
+    uint32_t material;
+    bool has_color; /* The material's, in place of the file's. */
+};
+
+struct scene_file {
+    struct document document;
+    struct trail trails[PART_COUNT];
+    json_t *parts[PART_COUNT]; /* NULL where there is none. */
+    struct material_shelf shelf;
+    struct particle_entry entries[SCENE_MAX_PARTICLE_FILES];
+    size_t entry_count;
+    struct description description;
+};
+
+/* By its name, or else by how it begins. A pipe is left unread. */
+bool scene_file_recognises(const char *path);
+
+/* Reads all but the shapes and particles, which may take long. Keeps `path`. On failure `*out` is NULL. */
+orbray_status scene_file_open(const char *path, struct scene_file **out);
+void scene_file_close(struct scene_file *scene); /* Accepts NULL. */
+
+/* Whether a key of the root is one of the scene's own. */
+bool scene_file_owns(const char *key);
+
+/* Each adds to the description. Only `cancelled` is taken from the options. */
+orbray_status scene_file_read_shapes(struct scene_file *scene, const struct particle_options *options);
+orbray_status scene_file_read_particles(struct scene_file *scene, size_t entry, const struct particle_options *options);

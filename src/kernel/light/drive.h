@@ -1,0 +1,57 @@
+/* Takes journeys through the structure, and adds them to the film. The module has defined their steps. */
+#ifndef KERNEL_LIGHT_DRIVE_H
+#define KERNEL_LIGHT_DRIVE_H
+
+#include "kernel/light/journey.h"
+
+K_FN bool journey_asks(const struct scenery *s, struct journey *j)
+{
+    while (!j->asking && j->next_light < j->light_count)
+        journey_next_light(s, j, j->next_light++);
+    return j->asking;
+}
+
+/* Where results go. For the ao channel, `counts` takes the values. */
+struct film_view {
+    K_GLOBAL const k_uchar *selected;
+    K_GLOBAL struct k_float4 *sums;
+    K_GLOBAL k_uint *counts;
+};
+
+/* Returns false if the pixel takes no part in this batch. */
+K_FN bool film_view_begin(const struct light_params *p, const struct film_view *film, struct place place)
+{
+    if (!place_in_batch(&p->trace, place) || (film->selected && !film->selected[film_pixel(&p->trace, place)]))
+        return false;
+    if (p->only_open)
+        film->counts[film_pixel(&p->trace, place)] = 0;
+    else
+        begin_pixel(&p->trace, place, film->sums, film->counts);
+    return true;
+}
+
+/* A sample that has overflowed counts as black, rather than spoiling the pixel. */
+K_FN void film_view_add(const struct light_params *p, const struct film_view *film, k_uint pixel,
+                        struct k_float4 result)
+{
+    const bool finite = k_abs(result.x + result.y + result.z) < 1e30f;
+    if (p->only_open)
+        film->counts[pixel] = k_float_bits(result.x);
+    else
+        add_to_sum(&film->sums[pixel], vec3_with(vec3_choose(finite, vec3_of(result), vec3_all(0.0f)), result.w));
+}
+
+#if K_CPU
+#include "kernel/light/drive_cpu.h"
+#else
+#include "kernel/light/drive_gpu.h"
+#endif
+
+K_FN void JOURNEY_KERNEL(const struct light_params *p, k_uint item, LIGHT_BUFFERS)
+{
+    const struct scenery scenery = SCENERY_OF(p);
+    const struct film_view film = {selected, sums, counts};
+    drive(&scenery, &film, item);
+}
+
+#endif

@@ -1,0 +1,204 @@
+/* One sample's way from the camera through the scene, in steps that a device can interleave with its own search:
+ *
+ *     do {
+ *         journey_arrive(what `ray` meets);
+ *         while (journey_asks())
+ *             journey_hear(what `shadow` meets);
+ *     } while (journey_leave());
+ *
+ * This is what whitted/ and path/ share. Each adds journey_arrive(), journey_next_light() and journey_leave(). */
+#ifndef KERNEL_LIGHT_JOURNEY_H
+#define KERNEL_LIGHT_JOURNEY_H
+
+#include "kernel/light/lights.h"
+#include "kernel/light/lobes.h"
+#include "kernel/trace/shade.h"
+
+struct scenery {
+    const struct light_params *p;
+    struct world world;
+    struct paints paints;
+    K_GLOBAL const struct light *lights;
+    K_GLOBAL const struct k_float4 *texels;
+};
+
+/* The parameters of a kernel, and the `struct scenery` that they make. */
+#define LIGHT_BUFFERS                                                                                             \
+    WORLD_BUFFERS, K_GLOBAL const k_uint *K_RESTRICT looks, K_GLOBAL const struct material *K_RESTRICT materials, \
+        K_GLOBAL const float *K_RESTRICT tables, K_GLOBAL const struct light *K_RESTRICT lights,                  \
+        K_GLOBAL const struct k_float4 *K_RESTRICT texels, K_GLOBAL const k_uchar *K_RESTRICT selected,           \
+        K_GLOBAL struct k_float4 *K_RESTRICT sums, K_GLOBAL k_uint *K_RESTRICT counts
+#define SCENERY_OF(p)                                                             \
+    {                                                                             \
+        p, WORLD_OF(&(p)->trace), {ids, looks, materials, tables}, lights, texels \
+    }
+
+/* Where the ray has come to. */
+#define AT_SKY 0u
+#define AT_NOTHING 1u /* It goes on through. */
+#define AT_SURFACE 2u
+#define AT_CATCHER 3u
+
+struct journey {
+    struct k_float4 result; /* Colour times alpha, and alpha. */
+    k_uint key, sample, dimension;
+
+    struct ray ray;
+    float start; /* The ray's first `near`, which moves on past what the ray sees through. */
+    struct vec3 weight;
+    k_uint bounces;
+    float density;  /* Path: with which the ray's direction was drawn; 0 after a mirror or glass. */
+    float cosine;   /* Path: of the ray at the surface that it left, by which a plain sky is sampled. */
+    bool scattered; /* Path: some bounce was diffuse or glossy. */
+    float share;    /* Whitted: the ray's share of the sample. */
+
+    k_uint at;
+    struct surface surface;
+    struct lobes lobes;
+    float opacity;
+    k_uint next_light, light_count;
+    struct vec3 gathered; /* From the lights so far. */
+    float offered;        /* The mean of that, if nothing had been in the way. */
+
+    bool asking;
+    struct ray shadow;
+    struct vec3 pending; /* What is gathered if the shadow ray gets to its end. */
+};
+
+K_FN void journey_begin(struct journey *j, const struct ray *camera_ray, k_uint key, k_uint sample)
+{
+    j->result = vec3_with(vec3_all(0.0f), 0.0f);
+    j->key = key;
+    j->sample = sample;
+    j->dimension = DIMENSION_FIRST_FREE;
+    j->ray = *camera_ray;
+    j->start = camera_ray->near;
+    j->weight = vec3_all(1.0f);
+    j->bounces = 0;
+    j->density = j->cosine = 0.0f;
+    j->scattered = false;
+    j->share = 1.0f;
+    j->asking = false;
+}
+
+/* Follows a new ray. A shadow catcher is there only for the camera and its images in mirrors and glass. */
+K_FN void journey_aim(const struct scenery *s, struct journey *j, struct vec3 origin, struct vec3 direction, float near)
+{
+    const struct ray ray = {origin, direction, near, INFINITY};
+    j->ray = ray;
+    if (s->world.ground->kind == GROUND_SOLID || (s->world.ground->kind == GROUND_CATCHER && !j->scattered))
+        j->ray.far = ground_distance(s->world.ground, &ray);
+}
+
+K_FN void journey_pass(const struct scenery *s, struct journey *j)
+{
+    journey_aim(s, j, j->ray.origin, j->ray.direction, j->surface.t);
+}
+
+/* Where a ray into the surface starts. */
+K_FN struct vec3 point_beyond(const struct surface *surface)
+{
+    return vec3_along(surface->point, -2.0f * surface->lift, surface->normal);
+}
+
+/* `cover` is the share of the background that this hides, if the camera sees it directly. */
+K_FN void journey_add(struct journey *j, struct vec3 color, float cover)
+{
+    j->result = vec3_with(vec3_mad(j->weight, color, vec3_of(j->result)),
+                          j->bounces == 0 ? k_mad(j->weight.x, cover, j->result.w) : j->result.w);
+}
+
+K_FN struct material material_at(const struct scenery *s, k_uint found)
+{
+    const k_uint look = look_at(&s->p->trace, &s->paints, found);
+    struct material m = s->paints.materials[look_material(look)];
+    if (look < LOOK_PLAIN)
+        m.color = bytes_color(look, s->paints.linear);
+    return m;
+}
+
+/* Opacity is of a whole shape, so a ray that has seen through its near wall ignores the far one. */
+K_FN bool surface_was_passed(const struct surface *surface, float start)
+{
+    return surface_is_inner(surface) && surface->entry > start;
+}
+
+/* Sets `at`. For a surface or a shadow catcher, also `surface`, and returns true. */
+K_FN bool journey_meet(const struct scenery *s, struct journey *j, k_uint found)
+{
+    j->next_light = j->light_count = 0;
+    j->gathered = vec3_all(0.0f);
+    j->offered = 0.0f;
+    j->at = AT_SKY;
+    if (found == NO_SPHERE)
+        return false;
+    j->surface = world_surface(&s->world, &j->ray, found);
+    /* Only a number that has overflowed makes no headway. */
+    if (!(j->surface.t > j->ray.near))
+        return false;
+    j->at = is_catcher(&s->p->trace, found)             ? AT_CATCHER
+            : surface_was_passed(&j->surface, j->start) ? AT_NOTHING
+                                                        : AT_SURFACE;
+    return j->at != AT_NOTHING;
+}
+
+/* A shadow catcher takes from the ray what the shadows took from it, and lets the rest through to the sky. */
+K_FN void journey_catch(struct journey *j)
+{
+    const float shadow = j->offered > 0.0f ? 1.0f - vec3_mean(j->gathered) / j->offered : 0.0f;
+    journey_add(j, vec3_all(0.0f), shadow);
+    j->weight = vec3_scale(j->weight, 1.0f - shadow);
+}
+
+/* Gathers `color`, less what things within `distance` take of it. */
+K_FN void journey_gather(const struct scenery *s, struct journey *j, struct vec3 color, struct vec3 direction,
+                         float distance, bool through_glass)
+{
+    j->offered += vec3_mean(color);
+    const struct ray shadow = {j->surface.point, direction, 0.0f, distance};
+    if (distance > 0.0f && ground_blocks(s->world.ground, &shadow)) {
+        const struct material m = material_at(s, THE_GROUND);
+        const struct surface ground = plane_surface(&shadow, 0.0f, shadow.origin, s->world.ground->normal, 0.0f);
+        color = vec3_mul(color, material_transmittance(&m, &ground, direction, through_glass));
+    }
+    j->asking = distance > 0.0f && vec3_greatest(color) > 0.0f;
+    j->shadow = shadow;
+    j->pending = color;
+    if (!j->asking)
+        j->gathered = vec3_add(j->gathered, color);
+}
+
+/* Gathers from a light, weighed against the chance that the next ray finds it by the power heuristic (Veach and Guibas,
+ * "Optimally Combining Sampling Techniques for Monte Carlo Rendering", 1995). Light from behind casts no shadow. */
+K_FN void journey_gather_light(const struct scenery *s, struct journey *j, const struct light_sample *light,
+                               bool through_glass)
+{
+    const bool behind = vec3_dot(light->direction, j->surface.normal) <= 0.0f;
+    const bool shared = light->density > 0.0f && !light->shadowless;
+    if (behind && shared)
+        return;
+    float density;
+    const struct vec3 reflectance =
+        lobes_reflectance(&j->lobes, j->surface.normal, j->ray.direction, light->direction, &density);
+    const float ratio = shared && j->at != AT_CATCHER ? density * k_fast_inverse(light->density) : 0.0f;
+    journey_gather(s, j, vec3_scale(vec3_mul(reflectance, light->color), k_fast_inverse(k_mad(ratio, ratio, 1.0f))),
+                   light->direction, behind || light->shadowless ? 0.0f : light->distance, through_glass);
+}
+
+/* Where shadows pass, `found` is the nearest thing along the shadow ray; otherwise anything. */
+K_FN void journey_hear(const struct scenery *s, struct journey *j, k_uint found, bool through_glass)
+{
+    j->asking = false;
+    if (found == NO_SPHERE) {
+        j->gathered = vec3_add(j->gathered, j->pending);
+    } else if (s->p->shadows_pass) {
+        const struct surface surface = world_surface(&s->world, &j->shadow, found);
+        const struct material m = material_at(s, found);
+        if (!surface_was_passed(&surface, 0.0f))
+            j->pending = vec3_mul(j->pending, material_transmittance(&m, &surface, j->shadow.direction, through_glass));
+        j->asking = vec3_greatest(j->pending) > 0.0f && surface.t > j->shadow.near;
+        j->shadow.near = surface.t;
+    }
+}
+
+#endif

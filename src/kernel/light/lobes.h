@@ -1,0 +1,125 @@
+/* How a material divides the light at one point, for one direction of view. */
+#ifndef KERNEL_LIGHT_LOBES_H
+#define KERNEL_LIGHT_LOBES_H
+
+#include "kernel/light/gloss.h"
+#include "kernel/trace/surface.h"
+
+/* For white, the four colours add up to 1. */
+struct lobes {
+    struct vec3 diffuse, glossy, mirror, refracted;
+    struct vec3 refraction; /* The direction of the last. */
+    float width;            /* Of the glossy lobe. */
+    float gloss_gain;
+    float least_cosine; /* Of diffuse light: 0, or -1 where it is unclamped. */
+};
+
+/* Of unpolarised light. `ratio` is the index of refraction on the ray's side over that beyond. */
+K_FN float fresnel_reflectance(float cosine, float ratio, float *cosine_beyond)
+{
+    const float squared = k_mad(-ratio * ratio, k_mad(-cosine, cosine, 1.0f), 1.0f);
+    const float beyond = *cosine_beyond = k_fast_sqrt(k_max(squared, 0.0f));
+    const float s = k_mad(ratio, cosine, -beyond) * k_fast_inverse(k_mad(ratio, cosine, beyond));
+    const float p = k_mad(-ratio, beyond, cosine) * k_fast_inverse(k_mad(ratio, beyond, cosine));
+    return squared > 0.0f ? 0.5f * k_mad(s, s, p * p) : 1.0f;
+}
+
+/* What a sheet lets through, after any number of reflections between its faces. */
+K_FN float sheet_transmittance(float reflectance)
+{
+    return (1.0f - reflectance) * k_fast_inverse(1.0f + reflectance);
+}
+
+K_FN float surface_cosine(const struct surface *surface, struct vec3 incoming)
+{
+    return k_clamp(-vec3_dot(surface->normal, incoming), 1e-6f, 1.0f);
+}
+
+K_FN bool surface_is_inner(const struct surface *surface)
+{
+    return surface->entry < surface->t;
+}
+
+/* Glass is tinted once, where light enters it, and has air outside. */
+K_FN void lobes_add_glass(struct lobes *lobes, const struct material *m, float share, const struct surface *surface,
+                          struct vec3 incoming)
+{
+    const bool inner = surface_is_inner(surface);
+    const float cosine = surface_cosine(surface, incoming), ratio = inner ? m->ior : k_fast_inverse(m->ior);
+    float beyond;
+    const float reflectance = fresnel_reflectance(cosine, ratio, &beyond);
+    const float through = surface->thin ? sheet_transmittance(reflectance) : 1.0f - reflectance;
+    lobes->mirror = vec3_add(lobes->mirror, vec3_all(share * (1.0f - through)));
+    lobes->refracted = vec3_scale(vec3_choose(inner, vec3_all(1.0f), m->color), share * through);
+    if (!surface->thin)
+        lobes->refraction =
+            vec3_normalize(vec3_along(vec3_scale(incoming, ratio), k_mad(ratio, cosine, -beyond), surface->normal));
+}
+
+/* From the outside in: a glossy coat, a mirror, glass, metal, and a diffuse base. Each takes its share of what the
+ * last left. Coat and metal grow whiter toward grazing views, by Schlick's curve. `metal` gets that layer's part of the
+ * glossy lobe. */
+K_FN struct lobes lobes_of(const struct material *m, const struct surface *surface, struct vec3 incoming,
+                           struct vec3 *metal)
+{
+    const struct vec3 none = vec3_all(0.0f);
+    struct lobes lobes = {m->color, none, none, none,
+                          incoming, 1.0f, 1.0f, m->flags & MATERIAL_UNCLAMPED ? -1.0f : 0.0f};
+    *metal = none;
+    if (m->specular + m->reflectivity + m->glass + m->metal == 0.0f)
+        return lobes;
+    const float slant = 1.0f - surface_cosine(surface, incoming);
+    const float grazing = (slant * slant) * (slant * slant) * slant * (1.0f - m->roughness);
+    const float coat = surface_is_inner(surface) && m->glass > 0.0f ? 0.0f : m->specular * k_mad(0.92f, grazing, 0.08f);
+    const float under_mirror = (1.0f - coat) * (1.0f - m->reflectivity), under_glass = under_mirror * (1.0f - m->glass);
+    lobes.mirror = vec3_all((1.0f - coat) * m->reflectivity);
+    if (m->glass > 0.0f)
+        lobes_add_glass(&lobes, m, under_mirror * m->glass, surface, incoming);
+    lobes.diffuse = vec3_scale(m->color, under_glass * (1.0f - m->metal));
+    *metal = vec3_scale(vec3_along(vec3_all(grazing), 1.0f - grazing, m->color), under_glass * m->metal);
+    lobes.glossy = vec3_add(*metal, vec3_all(coat));
+    if (m->roughness < GLOSS_LEAST_ROUGHNESS) {
+        lobes.mirror = vec3_add(lobes.mirror, lobes.glossy);
+        lobes.glossy = *metal = none;
+    } else {
+        lobes.width = m->roughness * m->roughness;
+    }
+    return lobes;
+}
+
+K_FN float lobes_total(const struct lobes *lobes)
+{
+    return vec3_mean(vec3_add(vec3_add(lobes->diffuse, lobes->glossy), vec3_add(lobes->mirror, lobes->refracted)));
+}
+
+/* What the diffuse and glossy lobes send back along `incoming` of the light from `onward`. `density` gets that with
+ * which a path goes that way, if it picks a lobe by the mean of its colour. */
+K_FN struct vec3 lobes_reflectance(const struct lobes *lobes, struct vec3 normal, struct vec3 incoming,
+                                   struct vec3 onward, float *density)
+{
+    const float cosine = vec3_dot(normal, onward);
+    struct vec3 reflectance = vec3_scale(lobes->diffuse, k_max(cosine, lobes->least_cosine));
+    float weighted = vec3_mean(lobes->diffuse) * k_max(cosine, 0.0f);
+    if (vec3_mean(lobes->glossy) > 0.0f && cosine > 0.0f) {
+        const float gloss = gloss_density(lobes->width, normal, incoming, onward);
+        reflectance =
+            vec3_along(reflectance, gloss * gloss_unmasked(lobes->width, cosine) * lobes->gloss_gain, lobes->glossy);
+        weighted = k_mad(vec3_mean(lobes->glossy), gloss, weighted);
+    }
+    *density = weighted * k_fast_inverse(lobes_total(lobes));
+    return reflectance;
+}
+
+/* The light that goes straight through a whole shape. Glass does not bend it, if `through_glass` lets it pass. */
+K_FN struct vec3 material_transmittance(const struct material *m, const struct surface *surface, struct vec3 incoming,
+                                        bool through_glass)
+{
+    float share = 0.0f, unused;
+    if (through_glass && m->glass > 0.0f)
+        share = m->opacity * (1.0f - m->reflectivity) * m->glass *
+                sheet_transmittance(
+                    fresnel_reflectance(surface_cosine(surface, incoming), k_fast_inverse(m->ior), &unused));
+    return vec3_along(vec3_all(1.0f - m->opacity), share, m->color);
+}
+
+#endif

@@ -1,0 +1,53 @@
+/* What the kernels that follow light from surface to surface share with the host. */
+#ifndef KERNEL_LIGHT_PARAMS_H
+#define KERNEL_LIGHT_PARAMS_H
+
+#include "kernel/trace/material.h"
+#include "kernel/trace/params.h"
+
+#define LIGHT_SUN 1u
+#define LIGHT_SHADOWLESS 2u
+#define LIGHT_STEADY 4u /* It does not fall off with distance. */
+
+/* Reflectances, densities and lights are all pi times the radiometric ones: a white surface that faces a light of
+ * colour c, one unit away, has the colour c. */
+struct __attribute__((aligned(16))) light {
+    struct vec3 position; /* Of a sun: the unit direction toward it. */
+    float radius;         /* Of a sun: the sine of its angular radius. */
+    struct vec3 color;
+    k_uint flags;
+};
+K_ASSERT_SIZE(light, 32);
+
+/* What a ray that meets nothing sees. */
+struct sky {
+    struct vec3 right, ahead, up; /* The middle of an image lies ahead. */
+    struct vec3 zenith, nadir;    /* Without an image. */
+    struct vec3 ambient;          /* Light from all around, which the camera does not see. */
+    k_uint width, height;         /* Of the image; 0 for none. */
+    k_uint columns, rows;         /* Of the cells by which the image is sampled; 0 if it is not. */
+    k_uint shown;                 /* Camera rays see the image. */
+    float on_ground;              /* What it gives a white ground, as a mean of the channels. */
+};
+K_ASSERT_SIZE(sky, 96);
+
+/* Where things lie in the buffer of floats. First is the light that each sRGB byte stands for. */
+#define TABLE_GLOSS 256 /* The glossy lobe's albedo, by roughness and then by the root of the cosine to the viewer. */
+#define GLOSS_SIDE 32
+/* The sky's cumulative shares, each list from 0 to 1: of the rows of cells, then of the cells within each row. */
+#define TABLE_SKY (TABLE_GLOSS + GLOSS_SIDE * GLOSS_SIDE)
+
+/* A CPU's item takes this many patches, to have enough rays for its streams. */
+#define LIGHT_PATCHES 4
+
+struct light_params {
+    struct trace_params trace;
+    struct sky sky;
+    k_uint light_count, sun_count; /* The suns come first. */
+    k_uint bounces;
+    k_uint shadows_pass; /* Some material lets a part of a shadow ray's light through. */
+    k_uint only_open;    /* The result is the ao channel, not a colour. */
+};
+K_ASSERT_SIZE(light_params, 424);
+
+#endif

@@ -1,0 +1,114 @@
+/* The colour of the sky in a direction, and directions drawn in proportion to it. */
+#ifndef KERNEL_LIGHT_SKY_H
+#define KERNEL_LIGHT_SKY_H
+
+#include "kernel/light/params.h"
+#include "kernel/trace/secondary.h"
+
+/* A direction toward a light. */
+struct light_sample {
+    struct vec3 direction;
+    float distance;
+    struct vec3 color; /* Over the density. */
+    float density;     /* 0 if no other way of sampling could find this light. */
+    bool shadowless;
+};
+
+/* The place in an equirectangular image, from its top left, and the cosine of the elevation. */
+K_FN struct sample2 sky_place(const struct sky *sky, struct vec3 direction, float *level)
+{
+    const float right = vec3_dot(direction, sky->right), ahead = vec3_dot(direction, sky->ahead);
+    *level = k_fast_sqrt(k_mad(right, right, ahead * ahead));
+    const struct sample2 place = {k_clamp(k_mad(k_atan2(right, ahead), 0.5f / K_PI, 0.5f), 0.0f, 0x1.fffffep-1f),
+                                  k_clamp(k_atan2(*level, vec3_dot(direction, sky->up)) / K_PI, 0.0f, 0x1.fffffep-1f)};
+    return place;
+}
+
+K_FN struct vec3 vec3_between(struct vec3 a, struct vec3 b, float share)
+{
+    return vec3_along(a, share, vec3_sub(b, a));
+}
+
+/* Bilinear, and seamless all the way round. */
+K_FN struct vec3 sky_image_at(const struct sky *sky, K_GLOBAL const struct k_float4 *texels, struct sample2 place)
+{
+    const float x = k_mad(place.u, (float)(int)sky->width, 0.5f), y = k_mad(place.v, (float)(int)sky->height, 0.5f);
+    const k_uint column = (k_uint)(int)x, row = (k_uint)(int)y;
+    const k_uint left = (column ? column : sky->width) - 1, right = column < sky->width ? column : 0;
+    K_GLOBAL const struct k_float4 *above = texels + (row ? row - 1 : 0) * sky->width;
+    K_GLOBAL const struct k_float4 *below = texels + k_min_uint(row, sky->height - 1) * sky->width;
+    const float across = x - (float)(int)column;
+    return vec3_between(vec3_between(vec3_of(above[left]), vec3_of(above[right]), across),
+                        vec3_between(vec3_of(below[left]), vec3_of(below[right]), across), y - (float)(int)row);
+}
+
+K_FN struct vec3 sky_gradient(const struct sky *sky, struct vec3 direction)
+{
+    return vec3_between(sky->nadir, sky->zenith, k_mad(vec3_dot(direction, sky->up), 0.5f, 0.5f));
+}
+
+K_FN K_GLOBAL const float *sky_row_shares(const struct sky *sky, K_GLOBAL const float *shares, k_uint row)
+{
+    return shares + sky->rows + 1 + row * (sky->columns + 1);
+}
+
+K_FN float sky_cell_density(const struct sky *sky, K_GLOBAL const float *shares, k_uint column, k_uint row, float level)
+{
+    K_GLOBAL const float *in_row = sky_row_shares(sky, shares, row);
+    return (shares[row + 1] - shares[row]) * (in_row[column + 1] - in_row[column]) *
+           (float)(int)(sky->rows * sky->columns) * k_fast_inverse(2.0f * K_PI * k_max(level, 1e-6f));
+}
+
+/* The colour in a direction, without the ambient light. If the image is sampled, `density` gets that direction's. */
+K_FN struct vec3 sky_color(const struct sky *sky, K_GLOBAL const struct k_float4 *texels, K_GLOBAL const float *shares,
+                           struct vec3 direction, float *density)
+{
+    if (sky->width == 0)
+        return sky_gradient(sky, direction);
+    float level;
+    const struct sample2 place = sky_place(sky, direction, &level);
+    if (density && sky->rows)
+        *density = sky_cell_density(sky, shares,
+                                    k_min_uint((k_uint)(int)(place.u * (float)(int)sky->columns), sky->columns - 1),
+                                    k_min_uint((k_uint)(int)(place.v * (float)(int)sky->rows), sky->rows - 1), level);
+    return sky_image_at(sky, texels, place);
+}
+
+/* Turns `*number`, from [0, 1), into a place in [0, 1) by `count` cumulative shares, and returns the cell. */
+K_FN k_uint draw_by_shares(K_GLOBAL const float *shares, k_uint count, float *number)
+{
+    k_uint cell = 0;
+    for (k_uint left = count; left > 1; left -= left / 2)
+        cell += shares[cell + left / 2] <= *number ? left / 2 : 0;
+    const float within = (*number - shares[cell]) * k_fast_inverse(shares[cell + 1] - shares[cell]);
+    *number = k_min(((float)(int)cell + within) * k_fast_inverse((float)(int)count), 0x1.fffffep-1f);
+    return cell;
+}
+
+/* An image is sampled by its brightness, and a plain sky by the cosine to `normal`. */
+K_FN struct light_sample sky_sample(const struct sky *sky, K_GLOBAL const struct k_float4 *texels,
+                                    K_GLOBAL const float *shares, struct vec3 normal, struct sample2 point)
+{
+    struct light_sample sample;
+    sample.distance = INFINITY;
+    sample.shadowless = false;
+    if (sky->rows) {
+        const k_uint row = draw_by_shares(shares, sky->rows, &point.v);
+        const k_uint column = draw_by_shares(sky_row_shares(sky, shares, row), sky->columns, &point.u);
+        float level, up, right, ahead;
+        k_sincos_turns(0.5f * point.v, &level, &up);
+        k_sincos_turns(point.u - 0.5f, &right, &ahead);
+        sample.direction = vec3_normalize(
+            vec3_along(vec3_along(vec3_scale(sky->up, up), level * right, sky->right), level * ahead, sky->ahead));
+        sample.density = sky_cell_density(sky, shares, column, row, level);
+        sample.color = sky_image_at(sky, texels, point);
+    } else {
+        sample.direction = cone_direction(normal, 1.0f, point);
+        sample.density = k_fast_sqrt(1.0f - point.u);
+        sample.color = sky_gradient(sky, sample.direction);
+    }
+    sample.color = vec3_scale(vec3_add(sample.color, sky->ambient), k_fast_inverse(sample.density));
+    return sample;
+}
+
+#endif

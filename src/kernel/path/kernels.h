@@ -1,0 +1,12 @@
+#ifndef KERNEL_PATH_KERNELS_H
+#define KERNEL_PATH_KERNELS_H
+
+#define TRACE_MIXED 1
+#define JOURNEY_KERNEL path_journeys
+
+#include "kernel/path/journey.h"
+
+/* It calls the steps above. */
+#include "kernel/light/drive.h"
+
+#endif

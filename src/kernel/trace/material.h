@@ -1,0 +1,44 @@
+/* What surfaces are made of. */
+#ifndef KERNEL_TRACE_MATERIAL_H
+#define KERNEL_TRACE_MATERIAL_H
+
+#include "kernel/vector.h"
+
+#define MATERIAL_UNCLAMPED 1u  /* Light from behind the surface counts, and darkens it. */
+#define MATERIAL_LAMP 2u       /* Of a sphere that path tracing samples as a light. */
+#define MATERIAL_SHADOWLESS 4u /* Of such a sphere, whose light nothing blocks. */
+
+/* docs/scenes.md describes the fields. */
+struct __attribute__((aligned(16))) material {
+    struct vec3 color;
+    float opacity;
+    struct vec3 emission;
+    k_uint flags;
+    float reflectivity, glass, metal, specular;
+    float roughness, ior;
+    float padding[2];
+};
+K_ASSERT_SIZE(material, 64);
+
+/* Each id has a look. A particle's is sRGB bytes, 0xBBGGRR, below the number of its material. With LOOK_PLAIN in place
+ * of that number, the low bytes number a material whose own colour counts. */
+#define LOOK_SHIFT 24
+#define LOOK_PLAIN 0xff000000u
+
+K_FN k_uint look_material(k_uint look)
+{
+    return look >= LOOK_PLAIN ? look - LOOK_PLAIN : look >> LOOK_SHIFT;
+}
+
+/* `linear` has the light that each sRGB byte stands for. */
+K_FN struct vec3 bytes_color(k_uint bytes, K_GLOBAL const float *linear)
+{
+    return vec3_make(linear[bytes & 255], linear[bytes >> 8 & 255], linear[bytes >> 16 & 255]);
+}
+
+K_FN struct vec3 look_color(k_uint look, K_GLOBAL const struct material *materials, K_GLOBAL const float *linear)
+{
+    return look >= LOOK_PLAIN ? materials[look - LOOK_PLAIN].color : bytes_color(look, linear);
+}
+
+#endif

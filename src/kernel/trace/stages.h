@@ -1,0 +1,51 @@
+/* The kernels of the three stages, under the names that the module gives by TRACE_KERNEL(). */
+#ifndef KERNEL_TRACE_STAGES_H
+#define KERNEL_TRACE_STAGES_H
+
+#include "kernel/compat.h"
+
+#if K_CPU
+#include "kernel/trace/stages_cpu.h"
+#else
+#include "kernel/trace/stages_gpu.h"
+#endif
+
+K_FN void TRACE_KERNEL(primary)(const struct trace_params *p, k_uint item, WORLD_BUFFERS,
+                                K_GLOBAL struct hit *K_RESTRICT hits, K_GLOBAL struct tally *K_RESTRICT tallies)
+{
+    const struct world world = WORLD_OF(p);
+    primary_stage(p, item, &world, hits, tallies);
+}
+
+K_FN void TRACE_KERNEL(secondary)(const struct trace_params *p, k_uint item, WORLD_BUFFERS,
+                                  K_GLOBAL const struct hit *K_RESTRICT hits, K_GLOBAL struct tally *K_RESTRICT tallies)
+{
+    const struct world world = WORLD_OF(p);
+    secondary_stage(p, item, &world, hits, tallies);
+}
+
+/* For devices with warps; elsewhere it only fills its place in the list. */
+K_FN void TRACE_KERNEL(secondary_in_warps)(const struct trace_params *p, k_uint item, WORLD_BUFFERS,
+                                           K_GLOBAL const struct hit *K_RESTRICT hits,
+                                           K_GLOBAL struct tally *K_RESTRICT tallies)
+{
+    const struct world world = WORLD_OF(p);
+#if K_WARP > 1
+    if (p->ao_distance == INFINITY)
+        secondary_in_warps(p, item, &world, true, hits, tallies);
+    else
+        secondary_in_warps(p, item, &world, false, hits, tallies);
+#else
+    (void)item, (void)world, (void)hits, (void)tallies;
+#endif
+}
+
+K_FN void TRACE_KERNEL(channel)(const struct trace_params *p, k_uint item, WORLD_BUFFERS,
+                                K_GLOBAL const struct hit *K_RESTRICT hits,
+                                K_GLOBAL const struct tally *K_RESTRICT tallies, K_GLOBAL k_uint *K_RESTRICT values)
+{
+    const struct world world = WORLD_OF(p);
+    channel_stage(p, item, &world, hits, tallies, values);
+}
+
+#endif

@@ -1,0 +1,10 @@
+/* The three stages with disks, cylinders, the ground, materials' colours and a lens. */
+#ifndef KERNEL_TRACE_MIXED_KERNELS_H
+#define KERNEL_TRACE_MIXED_KERNELS_H
+
+#define TRACE_MIXED 1
+#define TRACE_KERNEL(stage) mixed_##stage
+
+#include "kernel/trace/stages.h"
+
+#endif

@@ -1,0 +1,151 @@
+/* A tree of rays without noise (Whitted, "An Improved Illumination Model for Shaded Display", 1980): every mirror,
+ * refraction and see-through is followed. Surfaces are lit by the scene's lights, or as in trace/local.h. */
+#ifndef KERNEL_WHITTED_JOURNEY_H
+#define KERNEL_WHITTED_JOURNEY_H
+
+#include "kernel/light/journey.h"
+
+#define JOURNEY_THROUGH_GLASS true
+
+/* A ray with less than this share of its sample is not followed, which bounds the tree at any depth. */
+#define LEAST_SHARE 0x1p-11f
+/* The lighter branches go first, so each that waits has at least halved the share. */
+#define MOST_BRANCHES 16
+
+struct branch {
+    struct vec3 origin, direction, weight;
+    float near, start, share;
+    k_uint bounces;
+};
+
+struct branches {
+    k_uint count;
+    struct branch waiting[MOST_BRANCHES];
+};
+
+/* Takes the local shadings' two terms in the place of the lobes that they have no use for. */
+K_FN void light_locally(const struct scenery *s, struct journey *j, struct vec3 albedo)
+{
+    const struct trace_params *p = &s->p->trace;
+    const struct vec3 to_eye = vec3_choose(j->at == AT_CATCHER, j->surface.normal, vec3_scale(j->ray.direction, -1.0f));
+    const struct local_light light = local_light_on(p, albedo, j->surface.normal, to_eye);
+    j->gathered = light.fixed;
+    j->lobes.diffuse = vec3_scale(light.open, k_fast_inverse((float)(int)p->ao_rays));
+    j->lobes.glossy = vec3_scale(light.lit, k_fast_inverse((float)(int)k_max_uint(p->rays - p->ao_rays, 1)));
+    j->light_count = p->rays;
+}
+
+K_FN void journey_arrive(const struct scenery *s, struct journey *j, k_uint found)
+{
+    if (!journey_meet(s, j, found))
+        return;
+    const k_uint shading = s->p->trace.shading;
+    struct material m = material_at(s, found);
+    if (shading != SHADE_WHITTED)
+        m.specular = 0.0f;
+    if (shading != SHADE_WHITTED && shading != SHADE_STUDIO) {
+        m.reflectivity = m.glass = m.metal = 0.0f;
+        m.emission = vec3_all(0.0f);
+    }
+    if (s->p->only_open) {
+        m.color = vec3_all(1.0f);
+        m.opacity = 1.0f;
+    }
+    j->opacity = m.opacity;
+    struct vec3 metal;
+    j->lobes = lobes_of(&m, &j->surface, j->ray.direction, &metal);
+    /* Rough metal mirrors a part of its surroundings sharply, and takes the rest as if they were even. */
+    const float sharp = (1.0f - m.roughness) * (1.0f - m.roughness);
+    j->lobes.mirror = vec3_along(j->lobes.mirror, sharp, metal);
+    const struct vec3 even = vec3_along(vec3_add(j->lobes.diffuse, j->lobes.glossy), -sharp, metal);
+    if (shading == SHADE_WHITTED) {
+        j->gathered = vec3_mul(even, s->p->sky.ambient);
+        j->light_count = s->p->light_count;
+    } else {
+        light_locally(s, j, even);
+    }
+    j->offered = vec3_mean(j->gathered);
+    j->gathered = vec3_add(j->gathered, m.emission);
+    if (m.opacity == 0.0f)
+        j->light_count = 0;
+}
+
+K_FN void journey_next_light(const struct scenery *s, struct journey *j, k_uint number)
+{
+    const struct trace_params *p = &s->p->trace;
+    if (p->shading == SHADE_WHITTED) {
+        const struct light source = s->lights[number];
+        struct light_sample light = light_centre(source, j->surface.point);
+        if (!(source.flags & LIGHT_SUN))
+            light.distance = short_of_light(light.distance - source.radius, source.radius);
+        journey_gather_light(s, j, &light, true);
+        return;
+    }
+    const struct ray ray = secondary_ray(p, hit_on(j->surface, j->key, j->sample), number);
+    journey_gather(s, j, vec3_choose(number < p->ao_rays, j->lobes.diffuse, j->lobes.glossy), ray.direction, ray.far,
+                   true);
+}
+
+/* Keeps the branches from `first` on in order, the lightest last. */
+K_FN void branches_add(struct branches *branches, k_uint first, struct branch branch)
+{
+    if (!(branch.share >= LEAST_SHARE) || branches->count == MOST_BRANCHES)
+        return;
+    k_uint slot = branches->count++;
+    for (; slot > first && branches->waiting[slot - 1].share < branch.share; slot--)
+        branches->waiting[slot] = branches->waiting[slot - 1];
+    branches->waiting[slot] = branch;
+}
+
+K_FN struct branch branch_off(const struct journey *j, struct vec3 origin, struct vec3 direction, struct vec3 color)
+{
+    const struct branch branch = {origin,        direction, vec3_scale(vec3_mul(j->weight, color), j->opacity),
+                                  0.0f,          0.0f,      j->share * j->opacity * vec3_greatest(color),
+                                  j->bounces + 1};
+    return branch;
+}
+
+K_FN void leave_surface(const struct scenery *s, struct journey *j, struct branches *branches)
+{
+    journey_add(j, vec3_scale(j->gathered, j->opacity), j->opacity);
+    const k_uint first = branches->count;
+    const float clear = 1.0f - j->opacity;
+    const struct branch through = {j->ray.origin, j->ray.direction, vec3_scale(j->weight, clear),
+                                   j->surface.t,  j->start,         j->share * clear,
+                                   j->bounces};
+    branches_add(branches, first, through);
+    /* The background must not shine through where the ray was merely given up. */
+    if (branches->count == first)
+        journey_add(j, vec3_all(0.0f), clear);
+    if (j->bounces >= s->p->bounces)
+        return;
+    branches_add(branches, first,
+                 branch_off(j, j->surface.point, vec3_normalize(reflect_about(j->ray.direction, j->surface.normal)),
+                            j->lobes.mirror));
+    branches_add(branches, first, branch_off(j, point_beyond(&j->surface), j->lobes.refraction, j->lobes.refracted));
+}
+
+K_FN bool journey_leave(const struct scenery *s, struct journey *j, struct branches *branches)
+{
+    if (j->at == AT_NOTHING) {
+        journey_pass(s, j);
+        return true;
+    }
+    if (j->at == AT_CATCHER)
+        journey_catch(j);
+    if (j->at == AT_SURFACE)
+        leave_surface(s, j, branches);
+    else if (j->bounces > 0 || s->p->sky.shown)
+        journey_add(j, sky_color(&s->p->sky, s->texels, 0, j->ray.direction, 0), 1.0f);
+    if (branches->count == 0)
+        return false;
+    const struct branch next = branches->waiting[--branches->count];
+    j->start = next.start;
+    j->weight = next.weight;
+    j->share = next.share;
+    j->bounces = next.bounces;
+    journey_aim(s, j, next.origin, next.direction, next.near);
+    return true;
+}
+
+#endif

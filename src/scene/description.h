@@ -1,0 +1,66 @@
+/* What is in a scene, in host memory and in the user's units. Zeroed, it is empty. */
+#pragma once
+
+#include "base/point.h"
+#include "kernel/trace/material.h"
+#include "scene/sphere_set.h"
+
+/* Each may have a material of its own, and a look has 24 bits to number it. */
+#define DESCRIPTION_MAX_SHAPES 16000000
+#define DESCRIPTION_MAX_LIGHTS 65536
+
+#define MATERIAL_MATTE                                                            \
+    {                                                                             \
+        .color = {0.8f, 0.8f, 0.8f}, .opacity = 1, .roughness = 0.3f, .ior = 1.5f \
+    }
+
+/* A capped cylinder; a disk if it has no length, and a sphere if its length is negative. */
+struct listed_shape {
+    struct point centre, axis; /* The axis has unit length. */
+    double radius, half_length;
+    uint32_t material;
+};
+
+enum light_kind { LISTED_POINT, LISTED_SUN, LISTED_SPHERE, LISTED_AMBIENT };
+
+struct listed_light {
+    enum light_kind kind;
+    struct point position; /* Of a sun: the unit direction toward it. */
+    double radius;         /* Of a sun: the sine of its angular radius. */
+    struct vec3 color;
+    double intensity; /* NAN for what gives the middle of the scene the light's colour. */
+    bool shadowless, steady;
+};
+
+struct listed_ground {
+    uint32_t kind;       /* GROUND_NONE, GROUND_SOLID or GROUND_CATCHER. */
+    struct point normal; /* Zero for the camera's up. */
+    bool has_point;      /* Otherwise it touches the lowest shape. */
+    struct point point;
+    uint32_t material;
+};
+
+struct description {
+    struct sphere_set particles;
+    struct listed_shape *shapes;
+    struct material *materials; /* The first is matte, if there are any. */
+    struct listed_light *lights;
+    size_t shape_count, material_count, light_count;
+    bool has_lights; /* The lights are the user's choice, even if there are none. */
+    struct listed_ground ground;
+    uint32_t recent_materials[256]; /* By their hashes. */
+};
+
+/* Gives the number of an equal material, or of a new one. */
+orbray_status description_add_material(struct description *description, const struct material *material,
+                                       uint32_t *number);
+/* Sets the shape's material. A glowing sphere becomes a lamp. */
+orbray_status description_add_shape(struct description *description, struct listed_shape shape,
+                                    struct material material);
+orbray_status description_add_light(struct description *description, const struct listed_light *light);
+
+/* Leaves it zeroed. */
+void description_release(struct description *description);
+
+/* How far a shape's surface reaches along a unit direction, from `from`. */
+double listed_shape_reach(const struct listed_shape *shape, struct point from, struct point direction);
