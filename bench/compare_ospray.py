@@ -9,20 +9,13 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 EYE_IN_SIDES = (1.7, 1.2, 1.45)
+HIT_TOLERANCE = 20
+MEAN_TOLERANCE = 0.001
 
-
-class Workload(NamedTuple):
-    side: float
-    hits: int
-
-
-class Times(NamedTuple):
-    build_ms: float
-    frame_ms: float
+Figures = dict[str, float]
 
 
 def side_of_cloud(count: float) -> float:
@@ -30,13 +23,14 @@ def side_of_cloud(count: float) -> float:
     return math.pow(count * math.pi / 6 / 0.3, 1 / 3)
 
 
-WORKLOADS = {
-    "cloud-1e6": Workload(side_of_cloud(1e6), 585_333),
-    "lattice-1e6": Workload(63 * math.sqrt(2), 593_266),
-    "cluster-1e6": Workload(side_of_cloud(1e6), 1_347_908),
-    "cloud-1e7": Workload(side_of_cloud(1e7), 591_020),
-    "cluster-1e7": Workload(side_of_cloud(1e7), 1_661_333),
-    "cloud-1e8": Workload(side_of_cloud(1e8), 593_606),
+SIDES = {
+    "cloud-1e6": side_of_cloud(1e6),
+    "lattice-1e6": 63 * math.sqrt(2),
+    "cluster-1e6": side_of_cloud(1e6),
+    "cloud-1e7": side_of_cloud(1e7),
+    "cluster-1e7": side_of_cloud(1e7),
+    "cloud-1e8": side_of_cloud(1e8),
+    "paths-1e6": side_of_cloud(1e6),
 }
 
 
@@ -53,23 +47,30 @@ def compile_driver(prefix: Path, driver: Path) -> None:
         sys.exit(f"{prefix} holds no libospray.so")
     source = ROOT / "bench" / "ospray_spheres.c"
     includes = ["-I", ROOT / "src", "-isystem", prefix / "include"]
-    linking = ["-L", libraries, f"-Wl,-rpath,{libraries}", "-lospray"]
+    linking = ["-L", libraries, f"-Wl,-rpath,{libraries}", "-lospray", "-lm"]
     run("cc", "-O2", "-D_GNU_SOURCE", *includes, source, *linking, "-o", driver)
 
 
-def time_ospray(name: str, driver: Path, options: argparse.Namespace) -> Times:
+def time_ospray(name: str, driver: Path, options: argparse.Namespace) -> Figures:
     spheres = driver.with_name("spheres.npy")
-    run(options.orbray, "bench", name, "--save", spheres)
-    workload = WORKLOADS[name]
-    eye = [workload.side * share for share in EYE_IN_SIDES]
-    result = json.loads(run(driver, spheres, *eye, workload.hits, options.threads, options.runs))
-    return Times(result["build_ms"], result["frame_ms"])
+    run(options.orbray, "bench", name.replace("paths", "cloud"), "--save", spheres)
+    eye = [SIDES[name] * share for share in EYE_IN_SIDES]
+    mode = "paths" if name.startswith("paths") else "ao"
+    return dict(json.loads(run(driver, spheres, *eye, mode, options.threads, options.runs)))
 
 
-def time_orbray(name: str, options: argparse.Namespace) -> Times:
+def time_orbray(name: str, options: argparse.Namespace) -> Figures:
     flags = ["--device", "cpu", "--threads", options.threads, "--runs", options.runs, "--json"]
-    (result,) = json.loads(run(options.orbray, "bench", name, *flags))
-    return Times(result["build_ms"], result["frame_ms"])
+    return dict(json.loads(run(options.orbray, "bench", name, *flags))[0])
+
+
+def compare(name: str, theirs: Figures, ours: Figures) -> None:
+    key, tolerance = ("mean", MEAN_TOLERANCE) if "mean" in ours else ("hits", HIT_TOLERANCE)
+    if abs(theirs[key] - ours[key]) > tolerance:
+        sys.exit(f"{name}: the pictures differ: {key} {theirs[key]} from OSPRay, and {ours[key]} from orbray")
+    for key in ("build_ms", "frame_ms", "noise"):
+        if key in ours:
+            print(f"| {name} | {key} | {theirs[key]:g} | {ours[key]:g} | {theirs[key] / ours[key]:.2f} |", flush=True)
 
 
 def parse_options() -> argparse.Namespace:
@@ -81,11 +82,11 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--orbray", type=Path, default=ROOT / "build" / "orbray", help="default: build/orbray")
     options = parser.parse_intermixed_args()
     for name in options.names:
-        if name not in WORKLOADS:
-            parser.error(f"unknown workload '{name}': choose from {', '.join(WORKLOADS)}")
+        if name not in SIDES:
+            parser.error(f"unknown workload '{name}': choose from {', '.join(SIDES)}")
     if not options.orbray.is_file():
         parser.error(f"{options.orbray} is missing: run `make` first")
-    options.names = options.names or [name for name in WORKLOADS if name != "cloud-1e8"]
+    options.names = options.names or [name for name in SIDES if name != "cloud-1e8"]
     return options
 
 
@@ -94,12 +95,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         driver = Path(folder) / "ospray_spheres"
         compile_driver(options.prefix.resolve(), driver)
-        print("| workload | OSPRay build ms | orbray build ms | ratio | OSPRay frame ms | orbray frame ms | ratio |")
-        print("|---" * 7 + "|")
+        print("| workload | figure | OSPRay | orbray | ratio |\n" + "|---" * 5 + "|")
         for name in options.names:
-            pairs = zip(time_ospray(name, driver, options), time_orbray(name, options), strict=True)
-            cells = [f"{theirs:.0f} | {ours:.0f} | {theirs / ours:.2f}" for theirs, ours in pairs]
-            print(f"| {name} | {' | '.join(cells)} |", flush=True)
+            compare(name, time_ospray(name, driver, options), time_orbray(name, options))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@
 
 #include <err.h>
 #include <fcntl.h>
+#include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +19,9 @@
 #define HEIGHT 1080
 #define FOV_DEGREES 40.0f
 #define AO_RAYS 4
-#define HIT_TOLERANCE 20
+#define PATH_SAMPLES 4
+#define BOUNCES 5
+#define PIXELS ((size_t)WIDTH * HEIGHT)
 #define MAX_RUNS 99
 
 /* Version 1 of the .npy format: six bytes of magic, two of version, two of header length, the header, the data. */
@@ -81,19 +85,29 @@ static void adopt(OSPObject parent, const char *name, OSPDataType type, OSPObjec
 }
 
 /* The rows are shared, in the layout that Embree itself uses, so that OSPRay has nothing to convert. */
-static OSPWorld build_world(struct spheres spheres)
+static OSPWorld build_world(struct spheres spheres, bool paths)
 {
     OSPGeometry geometry = ospNewGeometry("sphere");
     share_column(geometry, "sphere.position", OSP_VEC3F, &spheres.rows[0][0], spheres.count);
     share_column(geometry, "sphere.radius", OSP_FLOAT, &spheres.rows[0][3], spheres.count);
     ospCommit(geometry);
     OSPGroup group = ospNewGroup();
-    adopt(group, "geometry", OSP_GEOMETRIC_MODEL, ospNewGeometricModel(geometry));
+    OSPGeometricModel model = ospNewGeometricModel(geometry);
+    if (paths) {
+        /* By default it is diffuse, and reflects 0.8. */
+        OSPMaterial matte = ospNewMaterial("obj");
+        ospCommit(matte);
+        ospSetObject(model, "material", matte);
+        ospRelease(matte);
+    }
+    adopt(group, "geometry", OSP_GEOMETRIC_MODEL, model);
     ospRelease(geometry);
     ospCommit(group);
     OSPWorld world = ospNewWorld();
     adopt(world, "instance", OSP_INSTANCE, ospNewInstance(group));
     ospRelease(group);
+    if (paths)
+        adopt(world, "light", OSP_LIGHT, ospNewLight("ambient"));
     ospCommit(world);
     return world;
 }
@@ -120,11 +134,50 @@ static OSPRenderer occlusion_renderer(void)
     return renderer;
 }
 
+static OSPRenderer path_renderer(void)
+{
+    OSPRenderer renderer = ospNewRenderer("pathtracer");
+    ospSetInt(renderer, "pixelSamples", PATH_SAMPLES);
+    ospSetInt(renderer, "maxPathLength", BOUNCES);
+    ospSetUInt(renderer, "pixelFilter", OSP_PIXELFILTER_BOX);
+    ospCommit(renderer);
+    return renderer;
+}
+
+static OSPFrameBuffer new_frame(void)
+{
+    OSPFrameBuffer frame = ospNewFrameBuffer(WIDTH, HEIGHT, OSP_FB_RGBA32F, OSP_FB_COLOR);
+    ospCommit(frame);
+    return frame;
+}
+
+/* OSPRay has no seed, so the second picture is turned over: each place then has another pixel's random numbers. */
+static void print_mean_and_noise(OSPFrameBuffer frame, OSPRenderer renderer, OSPCamera camera, OSPWorld world)
+{
+    ospSetVec2f(camera, "imageStart", 1, 1);
+    ospSetVec2f(camera, "imageEnd", 0, 0);
+    ospCommit(camera);
+    OSPFrameBuffer turned = new_frame();
+    ospRenderFrameBlocking(turned, renderer, camera, world);
+    const float(*first)[4] = ospMapFrameBuffer(frame, OSP_FB_COLOR),
+          (*second)[4] = ospMapFrameBuffer(turned, OSP_FB_COLOR);
+    double mean = 0, variance = 0;
+    for (size_t i = 0; i < PIXELS; i++) {
+        const double difference = first[i][0] - second[PIXELS - 1 - i][0];
+        mean += (double)first[i][0] / PIXELS;
+        variance += difference * difference / 2 / PIXELS;
+    }
+    printf("\"mean\": %.5f, \"noise\": %.5f, ", mean, sqrt(variance));
+    ospUnmapFrameBuffer(first, frame);
+    ospUnmapFrameBuffer(second, turned);
+    ospRelease(turned);
+}
+
 static long count_hits(OSPFrameBuffer frame)
 {
     const float(*pixels)[4] = ospMapFrameBuffer(frame, OSP_FB_COLOR);
     long hits = 0;
-    for (int i = 0; i < WIDTH * HEIGHT; i++)
+    for (size_t i = 0; i < PIXELS; i++)
         hits += pixels[i][3] > 0;
     ospUnmapFrameBuffer(pixels, frame);
     return hits;
@@ -145,8 +198,8 @@ static double median(double *times, int count)
 int main(int argc, char **argv)
 {
     if (argc != 8)
-        errx(2, "usage: ospray_spheres FILE.npy EYE_X EYE_Y EYE_Z EXPECTED_HITS THREADS RUNS");
-    const long expected_hits = strtol(argv[5], NULL, 10);
+        errx(2, "usage: ospray_spheres FILE.npy EYE_X EYE_Y EYE_Z ao|paths THREADS RUNS");
+    const bool paths = strcmp(argv[5], "paths") == 0;
     const int threads = (int)strtol(argv[6], NULL, 10), runs = (int)strtol(argv[7], NULL, 10);
     if (threads < 1 || runs < 1 || runs > MAX_RUNS)
         errx(2, "THREADS is at least 1, and RUNS is from 1 to %d", MAX_RUNS);
@@ -154,26 +207,25 @@ int main(int argc, char **argv)
 
     start_ospray(threads);
     OSPCamera camera = camera_facing_origin(strtof(argv[2], NULL), strtof(argv[3], NULL), strtof(argv[4], NULL));
-    OSPRenderer renderer = occlusion_renderer();
-    OSPFrameBuffer frame = ospNewFrameBuffer(WIDTH, HEIGHT, OSP_FB_RGBA32F, OSP_FB_COLOR);
-    ospCommit(frame);
+    OSPRenderer renderer = paths ? path_renderer() : occlusion_renderer();
+    OSPFrameBuffer frame = new_frame();
+    putchar('{');
 
     /* Run 0 warms up, and is left out. */
     double build_ms[MAX_RUNS + 1], frame_ms[MAX_RUNS + 1];
     for (int run = 0; run <= runs; run++) {
         const double start = clock_ms();
-        OSPWorld world = build_world(spheres);
+        OSPWorld world = build_world(spheres, paths);
         const double built = clock_ms();
         ospRenderFrameBlocking(frame, renderer, camera, world);
         frame_ms[run] = clock_ms() - built;
         build_ms[run] = built - start;
+        if (paths && run == runs)
+            print_mean_and_noise(frame, renderer, camera, world);
         ospRelease(world);
     }
 
-    const long hits = count_hits(frame);
-    if (labs(hits - expected_hits) > HIT_TOLERANCE)
-        errx(1, "OSPRay's picture has %ld hits, not %ld", hits, expected_hits);
-    printf("{\"hits\": %ld, \"build_ms\": %.1f, \"frame_ms\": %.1f}\n", hits, median(build_ms + 1, runs),
+    printf("\"hits\": %ld, \"build_ms\": %.1f, \"frame_ms\": %.1f}\n", count_hits(frame), median(build_ms + 1, runs),
            median(frame_ms + 1, runs));
     ospRelease(frame);
     ospRelease(renderer);

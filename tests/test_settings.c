@@ -1,3 +1,4 @@
+#include "support/generated_page.h"
 #include "support/test.h"
 
 #include "api/setting_table.h"
@@ -170,20 +171,7 @@ static void print_page(FILE *page)
 static void the_reference_page_matches_the_table(void **state)
 {
     (void)state;
-    static const char path[] = SOURCE_FOLDER "/docs/settings.md";
-    static char expected[1 << 15], actual[sizeof expected];
-    const bool update = getenv("ORBRAY_UPDATE_DOCS");
-    FILE *page = fmemopen(expected, sizeof expected, "w"), *file = fopen(path, update ? "w+" : "r");
-    assert_true(page && file);
-    print_page(page);
-    fclose(page);
-    if (update)
-        fputs(expected, file);
-    rewind(file);
-    assert_true(fread(actual, 1, sizeof actual - 1, file) > 0);
-    fclose(file);
-    if (strcmp(actual, expected) != 0)
-        fail_msg("%s is out of date: run this test with ORBRAY_UPDATE_DOCS=1", path);
+    assert_page_is_current("settings.md", print_page);
 }
 
 #define WITH_SETTINGS(test) cmocka_unit_test_setup_teardown(test, create, destroy)

@@ -3,12 +3,13 @@
 #include "base/error.h"
 #include "base/util.h"
 #include "bench/workload.h"
+#include "io/scene/scene_file.h"
 
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static const struct workload *const workload_lists[] = {sphere_workloads, fractal_workloads};
+static const struct workload *const workload_lists[] = {sphere_workloads, path_workloads, fractal_workloads};
 
 struct request {
     const char *device, *save;
@@ -28,18 +29,20 @@ static const struct workload *workload_at(size_t index)
     return NULL;
 }
 
-static const struct workload *workload_named(const char *name)
+/* It has no `run` if there is none. */
+static struct workload workload_named(const char *name)
 {
-    size_t index = 0;
-    while (workload_at(index) && strcmp(workload_at(index)->name, name) != 0)
-        index++;
-    return workload_at(index);
+    for (size_t index = 0; workload_at(index); index++)
+        if (strcmp(workload_at(index)->name, name) == 0)
+            return *workload_at(index);
+    return (struct workload){name, true, name, scene_file_recognises(name) ? bench_scene_file : NULL, NULL};
 }
 
 static void print_help(void)
 {
     puts("Usage: orbray bench [NAME...] [FLAGS]\n\n"
-         "Times the standard workloads, and checks their pictures.\n\n"
+         "Times the standard workloads, and checks their pictures. A NAME may be a scene file, of which one sample\n"
+         "at 1920x1080 is timed.\n\n"
          "  --device NAME   as `orbray devices` lists it; auto is the first usable GPU, or the CPU\n"
          "  --threads N     CPU threads (default: every core)\n"
          "  --runs N        timed runs after one to warm up; the median counts (default: 5)\n"
@@ -92,7 +95,7 @@ static orbray_status parse_request(int argc, char **argv, struct request *reques
     request->names = argv + optind;
     request->name_count = argc - optind;
     for (int i = 0; i < request->name_count; i++)
-        if (!workload_named(request->names[i]))
+        if (!workload_named(request->names[i]).run)
             return error_set(ORBRAY_ERROR_ARGUMENT, "unknown workload '%s': `orbray bench --help` lists them",
                              request->names[i]);
     return ORBRAY_OK;
@@ -122,17 +125,17 @@ static void print_figures(const char *name, json_t *figures)
     fflush(stdout);
 }
 
-static orbray_status run_one(const struct workload *workload, const struct request *request, struct device *device,
+static orbray_status run_one(struct workload workload, const struct request *request, struct device *device,
                              json_t *results)
 {
-    json_t *figures = json_pack("{ssss}", "name", workload->name, "device", device->traits.name);
+    json_t *figures = json_pack("{ssss}", "name", workload.name, "device", device->traits.name);
     if (json_array_append_new(results, figures) != 0)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the figures");
-    const orbray_status status = workload->run(workload->details, device, request->runs, figures);
+    const orbray_status status = workload.run(workload.details, device, request->runs, figures);
     if (status != ORBRAY_OK)
-        return error_set(status, "%s: %s", workload->name, orbray_last_error());
+        return error_set(status, "%s: %s", workload.name, orbray_last_error());
     if (!request->json)
-        print_figures(workload->name, figures);
+        print_figures(workload.name, figures);
     return ORBRAY_OK;
 }
 
@@ -144,7 +147,7 @@ static orbray_status run_all(const struct request *request, struct device *devic
         TRY(run_one(workload_named(request->names[i]), request, device, results));
     for (size_t i = 0; request->name_count == 0 && workload_at(i); i++)
         if (!workload_at(i)->on_request)
-            TRY(run_one(workload_at(i), request, device, results));
+            TRY(run_one(*workload_at(i), request, device, results));
     if (request->json) {
         json_dumpf(results, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
         putchar('\n');
@@ -159,10 +162,10 @@ static orbray_status serve(const struct request *request)
         return ORBRAY_OK;
     }
     if (request->save) {
-        const struct workload *workload = request->name_count == 1 ? workload_named(request->names[0]) : NULL;
-        if (!workload || !workload->save)
+        const struct workload workload = workload_named(request->name_count == 1 ? request->names[0] : "");
+        if (!workload.save)
             return error_set(ORBRAY_ERROR_ARGUMENT, "--save needs the name of one sphere workload");
-        return workload->save(workload->details, request->save);
+        return workload.save(workload.details, request->save);
     }
     struct device *device;
     TRY(open_device(request, &device));

@@ -22,7 +22,8 @@ static double uniform(uint64_t index)
     return (double)((z ^ z >> 31) >> 11) * 0x1p-53;
 }
 
-double sphere_data_side(const struct sphere_data *data)
+/* The length by which the data and its camera scale. */
+static double sphere_data_side(const struct sphere_data *data)
 {
     return data->arrangement == LATTICE ? LATTICE_CELLS * M_SQRT2 : cbrt((double)data->count * (M_PI / 6) / 0.3);
 }
@@ -77,7 +78,7 @@ static void generate_task(void *context, size_t task, unsigned worker)
     }
 }
 
-orbray_status sphere_data_generate(const struct sphere_data *data, struct sphere_set *out)
+static orbray_status sphere_data_generate(const struct sphere_data *data, struct sphere_set *out)
 {
     struct pool *pool;
     TRY(pool_create(0, &pool));
@@ -86,6 +87,46 @@ orbray_status sphere_data_generate(const struct sphere_data *data, struct sphere
         pool_run(pool, divide_up(data->count, TASK_SPHERES), generate_task, &(struct generation){data, out});
     pool_destroy(pool);
     return status;
+}
+
+/* Its axis is drawn from the numbers that follow all the places'. */
+static struct listed_shape shape_at(const struct sphere_data *data, size_t i)
+{
+    const struct sphere place = cloud_sphere(i, sphere_data_side(data));
+    const double z = 2 * uniform(3 * data->count + 2 * i) - 1, angle = 2 * M_PI * uniform(3 * data->count + 2 * i + 1);
+    return (struct listed_shape){.centre = {place.x, place.y, place.z},
+                                 .axis = {sqrt(1 - z * z) * cos(angle), sqrt(1 - z * z) * sin(angle), z},
+                                 .radius = data->figure == DISKS ? 0.5 : 0.3,
+                                 .half_length = data->figure == DISKS ? 0 : 0.5};
+}
+
+orbray_status sphere_data_describe(const struct sphere_data *data, struct description *out)
+{
+    const struct material white = {.color = {1, 1, 1}, .opacity = 1};
+    const double side = sphere_data_side(data);
+    const struct listed_shape floor = {.centre = {0, -side / 2 - 0.5, 0}, .axis = {0, 1, 0}, .radius = 100 * side};
+    if (data->figure == SPHERES_ON_A_DISK)
+        TRY(description_add_shape(out, floor, white));
+    if (data->figure == SPHERES || data->figure == SPHERES_ON_A_DISK)
+        return sphere_data_generate(data, &out->particles);
+    for (size_t i = 0; i < data->count; i++)
+        TRY(description_add_shape(out, shape_at(data, i), white));
+    return ORBRAY_OK;
+}
+
+struct tracer_options sphere_data_view(const struct sphere_data *data)
+{
+    const double side = sphere_data_side(data);
+    return (struct tracer_options){
+        .width = SPHERE_VIEW_WIDTH,
+        .height = SPHERE_VIEW_HEIGHT,
+        .camera = {.has_eye = true,
+                   .has_look_at = true,
+                   .has_up = true,
+                   .eye = {1.7 * side, 1.2 * side, 1.45 * side},
+                   .up = {0, 1, 0},
+                   .fov = 40},
+    };
 }
 
 static orbray_status write_npy(struct output *output, const struct sphere_set *set)
@@ -129,6 +170,8 @@ orbray_status sphere_data_save(const struct sphere_data *data, const char *path)
     const bool dump = suffix && strcasecmp(suffix, ".dump") == 0;
     if (!dump && (!suffix || strcasecmp(suffix, ".npy") != 0))
         return error_set(ORBRAY_ERROR_ARGUMENT, "--save takes a name that ends in .npy or .dump, not '%s'", path);
+    if (data->figure != SPHERES)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--save takes a workload that has only spheres");
     struct output output;
     TRY(output_locate(path, &output));
     struct sphere_set set = {0};

@@ -1,16 +1,10 @@
 /* Builds and ambient-occlusion frames of the standard sphere scenes. */
 #include "base/error.h"
-#include "base/memory.h"
-#include "base/srgb.h"
 #include "bench/sphere_data.h"
 #include "bench/workload.h"
-#include "scene/tracer.h"
 
 #include <stdlib.h>
 
-#define WIDTH 1920
-#define HEIGHT 1080
-#define PIXELS ((size_t)WIDTH * HEIGHT)
 #define GPU_AO_RAYS 64
 #define CPU_AO_RAYS 4
 #define HIT_TOLERANCE 20
@@ -33,7 +27,10 @@ static orbray_status time_builds(const struct sphere_data *data, struct focus fo
         *scene = NULL;
         device->peak_bytes = device->used_bytes;
         struct description description = {0};
-        TRY(sphere_data_generate(data, &description.particles));
+        const orbray_status status = sphere_data_describe(data, &description);
+        if (status != ORBRAY_OK)
+            description_release(&description);
+        TRY(status);
         struct scene_times taken;
         TRY(scene_create(device, &description, focus, &taken, scene));
         times[run] = taken.build_ms;
@@ -46,15 +43,13 @@ static orbray_status time_builds(const struct sphere_data *data, struct focus fo
 
 /* Reads the answers off the very frame that was timed: alpha marks the hits, and a white sphere is as bright as it is
  * open. */
-static orbray_status check_picture(const struct sphere_workload *workload, struct film *film, uint8_t *pixels,
-                                   json_t *figures)
+static orbray_status check_picture(const struct sphere_workload *workload, float (*pixels)[4], json_t *figures)
 {
-    TRY(film_develop(film, pixels));
     long hits = 0;
     double open = 0;
-    for (const uint8_t *pixel = pixels; pixel < pixels + 8 * PIXELS; pixel += 8) {
-        hits += pixel[6] != 0;
-        open += srgb_decode((float)(pixel[0] << 8 | pixel[1]) / 65535);
+    for (size_t i = 0; i < SPHERE_VIEW_PIXELS; i++) {
+        hits += pixels[i][3] != 0;
+        open += pixels[i][0];
     }
     open /= (double)hits;
     json_object_set_new(figures, "hits", json_integer(hits));
@@ -67,50 +62,25 @@ static orbray_status check_picture(const struct sphere_workload *workload, struc
     return ORBRAY_OK;
 }
 
-static struct tracer_options view_of(const struct sphere_data *data, const struct device *device)
-{
-    const double side = sphere_data_side(data);
-    return (struct tracer_options){
-        .width = WIDTH,
-        .height = HEIGHT,
-        .samples = 1,
-        .camera = {.has_eye = true,
-                   .has_look_at = true,
-                   .has_up = true,
-                   .eye = {1.7 * side, 1.2 * side, 1.45 * side},
-                   .up = {0, 1, 0},
-                   .fov = 40},
-        .shading = SHADING_AO,
-        .ao_rays = device->traits.gpu ? GPU_AO_RAYS : CPU_AO_RAYS,
-        .ao_distance = INFINITY,
-    };
-}
-
 static orbray_status time_frames(const struct sphere_workload *workload, struct device *device, struct tracer *tracer,
                                  unsigned runs, json_t *figures)
 {
-    const struct film_options options = {.background.transparent = true, .sixteen_bits = true};
     const struct film_source source = tracer_source(tracer);
-    const size_t size = PIXELS * film_pixel_size(&options);
-    struct film *film;
-    TRY(film_create(device, &source, &options, &film));
-    double frame_ms = 0;
-    void *pixels = NULL;
-    orbray_status status = bench_time_film(device, film, runs, &frame_ms);
-    json_object_set_new(figures, "frame_ms", json_real(frame_ms));
+    float(*pixels)[4];
+    orbray_status status = bench_take_picture(device, &source, runs, figures, &pixels);
     if (status == ORBRAY_OK)
-        status = memory_allocate(size, "the picture", &pixels);
-    if (status == ORBRAY_OK)
-        status = check_picture(workload, film, pixels, figures);
-    memory_release(pixels, size);
-    film_destroy(film);
+        status = check_picture(workload, pixels, figures);
+    free(pixels);
     return status;
 }
 
 static orbray_status run(const void *details, struct device *device, unsigned runs, json_t *figures)
 {
     const struct sphere_workload *workload = details;
-    const struct tracer_options options = view_of(&workload->data, device);
+    struct tracer_options options = sphere_data_view(&workload->data);
+    options.samples = 1;
+    options.shading = SHADING_AO;
+    options.ao_rays = device->traits.gpu ? GPU_AO_RAYS : CPU_AO_RAYS;
     struct scene *scene = NULL;
     struct tracer *tracer = NULL;
     orbray_status status = time_builds(&workload->data, camera_focus(&options.camera), device, runs, figures, &scene);
@@ -134,12 +104,15 @@ static orbray_status save(const void *details, const char *path)
     }
 
 const struct workload sphere_workloads[] = {
-    WORKLOAD("cloud-1e6", false, {CLOUD, 1000000}, 585333, 0.481),
-    WORKLOAD("lattice-1e6", false, {LATTICE, 1000188}, 593266, 0.678),
-    WORKLOAD("cluster-1e6", false, {CLUSTER, 1000000}, 1347908, 0.535),
-    WORKLOAD("cloud-1e7", false, {CLOUD, 10000000}, 591020, 0.474),
-    WORKLOAD("cluster-1e7", false, {CLUSTER, 10000000}, 1661333, 0.487),
-    WORKLOAD("cloud-1e8", true, {CLOUD, 100000000}, 593606, 0.471),
-    WORKLOAD("cloud-1e9", true, {CLOUD, 1000000000}, 0, 0),
+    WORKLOAD("cloud-1e6", false, {CLOUD, 1000000, SPHERES}, 585333, 0.481),
+    WORKLOAD("lattice-1e6", false, {LATTICE, 1000188, SPHERES}, 593266, 0.678),
+    WORKLOAD("cluster-1e6", false, {CLUSTER, 1000000, SPHERES}, 1347908, 0.535),
+    WORKLOAD("cloud-1e7", false, {CLOUD, 10000000, SPHERES}, 591020, 0.474),
+    WORKLOAD("cluster-1e7", false, {CLUSTER, 10000000, SPHERES}, 1661333, 0.487),
+    WORKLOAD("disks-1e6", false, {CLOUD, 1000000, DISKS}, 574095, 0.369),
+    WORKLOAD("cylinders-1e6", false, {CLOUD, 1000000, CYLINDERS}, 582209, 0.431),
+    WORKLOAD("floor-1e6", false, {CLOUD, 1000000, SPHERES_ON_A_DISK}, 2073600, 0.757),
+    WORKLOAD("cloud-1e8", true, {CLOUD, 100000000, SPHERES}, 593606, 0.471),
+    WORKLOAD("cloud-1e9", true, {CLOUD, 1000000000, SPHERES}, 0, 0),
     {0},
 };

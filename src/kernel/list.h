@@ -16,12 +16,11 @@
 #include "kernel/whitted/list.h"
 
 /* cmake/Kernels.cmake finds the same modules by their folders. */
-#define KERNEL_MODULES(MODULE)                                                                           \
-    MODULE(build)                                                                                        \
-    MODULE(escape)                                                                                       \
-    MODULE(escape_double)                                                                                \
-    MODULE(escape_float) MODULE(escape_pair) MODULE(film) MODULE(path) MODULE(trace) MODULE(trace_mixed) \
-        MODULE(whitted)
+#define KERNEL_MODULES(MODULE) \
+    MODULE(build)              \
+    MODULE(escape)             \
+    MODULE(escape_double)      \
+    MODULE(escape_float) MODULE(escape_pair) MODULE(film) MODULE(path) MODULE(trace) MODULE(trace_mixed) MODULE(whitted)
 
 /* KERNELS_OF(film)(K_ENTRY) expands the film module's list. */
 #define KERNELS_OF(module) KERNELS_OF_EXPANDED(module)

@@ -1,0 +1,84 @@
+#include "api/shot.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "io/environment/environment.h"
+
+static struct camera_options camera_options_from(const orbray_settings *settings)
+{
+    struct camera_options camera = {
+        .has_eye = settings_given(settings, "eye"),
+        .has_look_at = settings_given(settings, "look-at"),
+        .has_up = settings_given(settings, "up"),
+        .has_angles = settings_given(settings, "yaw") || settings_given(settings, "pitch"),
+        .has_window = settings_given(settings, "window"),
+        .fov = settings->fov,
+        .orthographic = settings_given(settings, "ortho"),
+        .ortho_height = settings->ortho,
+        .yaw = settings->yaw,
+        .pitch = settings->pitch,
+        .window_distance = settings->window_distance,
+        .near = settings->near,
+        .aperture = settings->aperture,
+        .focus_distance = settings->focus_distance,
+    };
+    memcpy(camera.eye, settings->eye, sizeof settings->eye);
+    memcpy(camera.look_at, settings->look_at, sizeof settings->look_at);
+    memcpy(camera.up, settings->up, sizeof settings->up);
+    memcpy(camera.window, settings->window, sizeof settings->window);
+    return camera;
+}
+
+struct tracer_options shot_options(const struct input *input)
+{
+    const orbray_settings *settings = input->settings;
+    const bool has_light = settings->environment || (input->scene && input->scene->description.light_count > 0);
+    return (struct tracer_options){
+        .width = settings->size[0],
+        .height = settings->size[1],
+        .samples = (uint32_t)settings->samples,
+        .seed = (uint32_t)settings->seed,
+        .camera = camera_options_from(settings),
+        .shading = settings->shading ? (enum shading)(settings->shading - 1)
+                   : has_light       ? SHADING_PATH
+                                     : SHADING_STUDIO,
+        .ao_rays = (uint32_t)settings->ao_rays,
+        .ao_distance = settings->ao_distance,
+        .has_bounces = settings_given(settings, "bounces"),
+        .bounces = (uint32_t)settings->bounces,
+        .noise = settings->noise,
+        .sky = {.background = settings->background,
+                .image_hidden = settings_given(settings, "background"),
+                .rotation = settings->environment_rotation},
+    };
+}
+
+orbray_status shot_read(struct shot *shot, struct input *input, struct reading *reading)
+{
+    const orbray_settings *settings = input->settings;
+    if (settings->environment) {
+        TRY(environment_read(settings->environment, &shot->environment));
+        panorama_scale(&shot->environment, (float)settings->environment_intensity);
+    }
+    return input_read(input, reading, &shot->description);
+}
+
+orbray_status shot_build(struct shot *shot, struct device *device, struct tracer_options options)
+{
+    TRY(scene_create(device, &shot->description, camera_focus(&options.camera), &shot->times, &shot->scene));
+    const double built_ms = clock_ms();
+    options.sky.image = shot->environment.texels ? &shot->environment : NULL;
+    TRY(tracer_create(shot->scene, &options, &shot->tracer));
+    panorama_release(&shot->environment);
+    shot->times.upload_ms += clock_ms() - built_ms;
+    return ORBRAY_OK;
+}
+
+void shot_release(struct shot *shot)
+{
+    tracer_destroy(shot->tracer);
+    scene_destroy(shot->scene);
+    description_release(&shot->description);
+    panorama_release(&shot->environment);
+    *shot = (struct shot){0};
+}
