@@ -1,11 +1,16 @@
 """Fixtures for the tests of the command."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scene_tools import read_ppm
+
+REQUIRED_DEVICES = os.environ.get("ORBRAY_TEST_DEVICES")
 
 
 @pytest.fixture(scope="session")
@@ -44,3 +49,35 @@ def pair(tmp_path):
     path = tmp_path / "pair.npy"
     np.save(path, np.array([[-1.5, 0, 0, 1], [1.5, 0, 0, 1]]))
     return path
+
+
+@pytest.fixture(scope="session")
+def usable_devices(command):
+    """The ids of the devices that can render here, with and without their numbers."""
+    listed = json.loads(subprocess.run([command, "devices", "--json"], capture_output=True, check=True).stdout)
+    ids = {entry["id"] for entry in listed if entry["usable"]}
+    return ids | {name.partition(":")[0] for name in ids}
+
+
+@pytest.fixture(params=(REQUIRED_DEVICES or "cpu,opencl,cuda").split(","))
+def device(request, usable_devices):
+    """Each kind of device. ORBRAY_TEST_DEVICES replaces the list, and a device named there must be present."""
+    if request.param not in usable_devices:
+        (pytest.fail if REQUIRED_DEVICES else pytest.skip)(f"there is no usable {request.param} device")
+    return request.param
+
+
+@pytest.fixture
+def render(orbray, device, tmp_path):
+    """Renders a scene, a dictionary or a path, to `light` (levels from 0 to 1), `stats` and the `raw` arrays."""
+
+    def run(scene, *flags, raw=(), linear=True):
+        if isinstance(scene, dict):
+            (tmp_path / "scene.json").write_text(json.dumps(scene, default=lambda array: array.tolist()))
+            scene = "scene.json"
+        flags = [*flags, *(f"--raw={name}={name}.npy" for name in raw), *["--linear"] * linear]
+        result = orbray("render", scene, "--device", device, "-o", "out.ppm", "--bit-depth=16", "--stats=-", *flags)
+        arrays = {name: np.load(tmp_path / f"{name}.npy") for name in raw}
+        return SimpleNamespace(light=read_ppm(tmp_path / "out.ppm"), stats=json.loads(result.stdout), **arrays)
+
+    return run
