@@ -1,12 +1,15 @@
 """The scenes in examples/, against their formulas."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scene_tools import (
     EXAMPLES,
+    cylinder,
+    disk,
     dot,
     fresnel,
     linear_color,
@@ -14,6 +17,7 @@ from scene_tools import (
     nearest,
     read_ppm,
     reflect,
+    sphere,
     steady,
     to_srgb,
     unit,
@@ -38,7 +42,7 @@ def levels(orbray, device, tmp_path):
     """An example's bytes, with its own settings."""
 
     def run(name, *flags, on=device):
-        orbray("render", EXAMPLES / f"{name}.json", "--device", on, "-o", "out.ppm", *flags)
+        orbray("render", EXAMPLES / Path(name).with_suffix(".json"), "--device", on, "-o", "out.ppm", *flags)
         return 255 * read_ppm(tmp_path / "out.ppm")
 
     return run
@@ -183,9 +187,9 @@ def test_glass_and_mirrors(render, whitted_truth):
     sky, truth, clear = whitted_truth
     flags = ("--size", "32x18", "--samples", 1, "--environment", sky, "--exposure", -2)
     light = 4 * render(EXAMPLES / "glass-and-mirrors.json", *flags).light
-    # Branches that carry less than 1/2048 of a sample are dropped.
-    assert_allclose(light[clear], np.minimum(truth[clear], 4), atol=0.004)
-    assert np.abs(light - truth)[clear].mean() < 2e-4
+    # Branches that carry less than 1/512 of a sample are dropped.
+    assert_allclose(light[clear], np.minimum(truth[clear], 4), atol=4 / 512)
+    assert np.abs(light - truth)[clear].mean() < 0.25 / 512
 
 
 @pytest.mark.parametrize("name", ["glass-and-mirrors", "marbles"])
@@ -199,3 +203,25 @@ def test_devices_agree_with_the_cpu(levels, device, tmp_path, name):
     difference = np.abs(levels(name, *flags) - levels(name, *flags, on="cpu"))
     assert difference.mean() < 0.05
     assert (difference.max(axis=2) > 2).mean() < 0.01
+
+
+@pytest.mark.parametrize(("count", "shading"), [(1, "whitted"), (40, "whitted"), (600, "whitted"), (40, "path")])
+def test_devices_agree_on_overlapping_shapes(levels, device, tmp_path, count, shading):
+    """The CPU searches a grid; other devices have a tree of their own for a few shapes."""
+    if device == "cpu":
+        pytest.skip("the CPU is the reference")
+    dice = np.random.default_rng(count)
+    shapes = []
+    for i in range(count):
+        at, way, radius = dice.uniform(-3, 3, 3), dice.normal(size=3), dice.uniform(0.5, 3) / count ** (1 / 3)
+        shape = [sphere(at, radius), sphere(at, radius), disk(at, way, radius), cylinder(at, at + way, radius / 4)][
+            i % 4
+        ]
+        shapes.append(shape | {"material": ["glass", "mirror", "matte", "glass", {"opacity": 0.5}][i % 5]})
+    lights = [{"type": "sun", "from": [0, 0, 1]}, {"type": "point", "position": [1, 0, 0]}]
+    scene = {"shapes": shapes, "lights": lights, "ground": {"point": [0, 0, -2]}, "background": "navy:gold"}
+    path = tmp_path / "mixed.json"
+    path.write_text(json.dumps(scene, default=lambda array: array.tolist()))
+    flags = ["--size", "96x64", "--samples", 1, "--shading", shading, "--bounces", 4]
+    difference = np.abs(levels(path, *flags) - levels(path, *flags, on="cpu"))
+    assert (difference.max(axis=2) > 2).mean() < 0.002

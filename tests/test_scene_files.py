@@ -198,9 +198,10 @@ def test_a_scene_is_told_by_its_name_its_start_or_a_flag(draw):
     assert_array_equal(draw("# Shapes\n" + text, "--format=scene", name="scene.txt"), picture)
 
 
-@pytest.mark.parametrize("flags", [(), ("--format=scene",)], ids=["by its start", "by a flag"])
-def test_a_scene_may_come_from_standard_input(draw, orbray, tmp_path, flags):
-    orbray("render", "-", "--device=cpu", "-o", "piped.png", *flags, input=json.dumps(SCENE))
+def test_a_scene_may_come_from_standard_input(draw, orbray, tmp_path):
+    command = ("render", "-", "--device=cpu", "-o", "piped.png")
+    assert "needs --format scene" in orbray(*command, input=json.dumps(SCENE), status=1).stderr
+    orbray(*command, "--format=scene", input=json.dumps(SCENE))
     assert_array_equal(Image.open(tmp_path / "piped.png"), draw(SCENE))
 
 

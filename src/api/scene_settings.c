@@ -81,8 +81,11 @@ static void say_value(struct words *words, const struct document *document, cons
     }
     for (size_t i = 0; setting->type != SETTING_BACKGROUND && i < json_array_size(value) && !words->unfit; i++) {
         say(words, i == 0 ? "" : setting->type == SETTING_SIZE ? "x" : ",");
-        words->unfit |= !json_is_number(json_array_get(value, i));
-        say_number(words, json_number_value(json_array_get(value, i)), DBL_DIG);
+        const json_t *item = json_array_get(value, i);
+        if (json_is_number(item))
+            say_number(words, json_number_value(item), DBL_DIG);
+        else
+            say(words, json_string_value(item));
     }
 }
 

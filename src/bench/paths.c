@@ -9,7 +9,7 @@
 #define SAMPLES 4
 #define BOUNCES 5
 /* OSPRay's, over the whole picture with its sky. */
-#define MEAN_LIGHT 0.0
+#define MEAN_LIGHT 0.867
 #define MEAN_TOLERANCE 0.001
 
 static const struct sphere_data cloud = {CLOUD, 1000000, SPHERES};
@@ -47,7 +47,7 @@ static orbray_status check_pictures(float (*first)[4], float (*second)[4], json_
     }
     json_object_set_new(figures, "mean", json_real(mean));
     json_object_set_new(figures, "noise", json_real(sqrt(variance)));
-    if (MEAN_LIGHT && !(fabs(mean - MEAN_LIGHT) <= MEAN_TOLERANCE))
+    if (!(fabs(mean - MEAN_LIGHT) <= MEAN_TOLERANCE))
         return error_set(ORBRAY_ERROR_DEVICE, "wrong picture: its mean is %.4f, not %.4f", mean, MEAN_LIGHT);
     return ORBRAY_OK;
 }

@@ -34,7 +34,7 @@ struct __attribute__((aligned(16))) k_float4 {
 };
 
 /* K_BUFFERS_n(f) is `f(0), ..., f(n - 1)`: entry points spell out their buffers with it. */
-#define K_MAX_BUFFERS 15
+#define K_MAX_BUFFERS 16
 #define K_BUFFERS_1(f) f(0)
 #define K_BUFFERS_2(f) K_BUFFERS_1(f), f(1)
 #define K_BUFFERS_3(f) K_BUFFERS_2(f), f(2)
@@ -50,6 +50,7 @@ struct __attribute__((aligned(16))) k_float4 {
 #define K_BUFFERS_13(f) K_BUFFERS_12(f), f(12)
 #define K_BUFFERS_14(f) K_BUFFERS_13(f), f(13)
 #define K_BUFFERS_15(f) K_BUFFERS_14(f), f(14)
+#define K_BUFFERS_16(f) K_BUFFERS_15(f), f(15)
 
 K_FN k_uint k_min_uint(k_uint a, k_uint b)
 {

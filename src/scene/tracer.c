@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "scene/small_tree.h"
 
 #include <stdlib.h>
 
@@ -52,7 +53,7 @@ struct tracer {
     const struct stages *stages;
     bool in_journeys; /* Samples need more than the stages can do. */
     double noise;
-    struct buffer *hits, *tallies;
+    struct buffer *hits, *tallies, *small_tree;
     const char *warning;
 };
 
@@ -152,12 +153,16 @@ static orbray_status travel(struct tracer *tracer, const struct light_params *pa
 {
     const struct scene *scene = tracer->scene;
     const struct lighting *lighting = &tracer->lighting;
+    const bool few = params->trace.shading == SHADE_WHITTED && tracer->small_tree && scene->device->traits.gpu;
+    const enum kernel kernel = params->trace.shading == SHADE_PATH ? KERNEL_path_journeys
+                               : few                               ? KERNEL_whitted_few_shapes
+                                                                   : KERNEL_whitted_journeys;
     const uint32_t slots_per_item = scene->device->traits.lanes > 1 ? LIGHT_PATCHES * PATCH_SLOTS : 1;
     return device_launch(scene->device,
-                         LAUNCH_OF(params->trace.shading == SHADE_PATH ? KERNEL_path_journeys : KERNEL_whitted_journeys,
-                                   (uint32_t)divide_up(params->trace.slots_per_sample, slots_per_item), params,
-                                   WORLD_BUFFERS_OF(scene), scene->looks, lighting->materials, lighting->tables,
-                                   lighting->lights, lighting->texels, batch->selected, batch->sums, batch->counts));
+                         LAUNCH_OF(kernel, (uint32_t)divide_up(params->trace.slots_per_sample, slots_per_item), params,
+                                   WORLD_BUFFERS_OF(scene), tracer->small_tree, scene->looks, lighting->materials,
+                                   lighting->tables, lighting->lights, lighting->texels, batch->selected, batch->sums,
+                                   batch->counts));
 }
 
 static orbray_status add_samples(void *self, const struct film_batch *batch)
@@ -242,6 +247,7 @@ static orbray_status choose_kernels(struct tracer *tracer)
                           tracer->noise > 0 || (params.trace.shading == SHADE_STUDIO && tracer->lighting.has_optics);
     if (!tracer->in_journeys)
         return ORBRAY_OK;
+    TRY(small_tree_build(tracer->scene, &params.trace.ground, &tracer->small_tree));
     /* A launch with no rows has the driver load the kernel now, so that the first batch's time is only its own. */
     params.trace.slots_per_sample = PATCH_SLOTS;
     TRY(travel(tracer, &params, &(struct film_batch){0}));
@@ -278,6 +284,8 @@ static orbray_status set_up(struct tracer *tracer, const struct tracer_options *
     tracer->params.bounces = options->has_bounces               ? options->bounces
                              : options->shading == SHADING_PATH ? TRACER_MAX_BOUNCES
                                                                 : DEFAULT_BOUNCES;
+    for (tracer->params.sample_span = 1; tracer->params.sample_span < params->total_samples;)
+        tracer->params.sample_span *= 2;
     tracer->noise = noise_target(options);
     TRY(lighting_create(&extent, &camera, &options->sky, &tracer->params, &tracer->lighting));
     return choose_kernels(tracer);
@@ -304,6 +312,7 @@ void tracer_destroy(struct tracer *tracer)
         return;
     device_release(tracer->scene->device, &tracer->hits);
     device_release(tracer->scene->device, &tracer->tallies);
+    device_release(tracer->scene->device, &tracer->small_tree);
     lighting_release(tracer->scene->device, &tracer->lighting);
     free(tracer);
 }

@@ -15,8 +15,15 @@ struct any_pointer {
 #define BUFFER_PARAMETER(i) void *__restrict__ buffer##i
 #define BUFFER_ARGUMENT(i) (any_pointer{buffer##i})
 
+/* A module may trade some spills for more warps at a time. */
+#ifdef KERNEL_REGISTERS
+#define BOUNDS(block) __launch_bounds__(block, 65536 / KERNEL_REGISTERS / (block))
+#else
+#define BOUNDS(block) __launch_bounds__(block)
+#endif
+
 #define DEFINE_ENTRY(name, params, buffers, block)                                                           \
-    extern "C" __global__ void __launch_bounds__(block)                                                      \
+    extern "C" __global__ void BOUNDS(block)                                                                 \
         entry_##name(const struct params p, k_uint first, k_uint end, K_BUFFERS_##buffers(BUFFER_PARAMETER)) \
     {                                                                                                        \
         const k_uint item = first + blockIdx.x * (block) + threadIdx.x;                                      \

@@ -26,6 +26,7 @@ static const char *foreign_kind(struct text head)
         {0, 4, "\0\0\x07\xcb", "an XTC trajectory"},
         {0, 8, "\xdf\x65\xdf\x65\xdf\x65\xdf\x65", "a GSD file"},
         {8, 4, "DUMP", "a binary LAMMPS dump"},
+        {0, 1, "{", "JSON (a scene from a pipe needs --format scene, and cannot be gzipped)"},
     };
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (text_length(head) >= signatures[i].offset + signatures[i].size &&

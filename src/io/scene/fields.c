@@ -29,6 +29,8 @@ static bool read_numbers(const json_t *value, double low, double high, size_t co
         for (size_t i = 0; i < count; i++) {
             const json_t *item = count > 1 ? json_array_get(value, i) : value;
             numbers[i] = json_is_number(item) ? json_number_value(item) : NAN;
+            if (json_is_string(item) && !decimal_parse_list(json_string_value(item), ",", 1, &numbers[i]))
+                return false;
         }
     }
     for (size_t i = 0; i < count; i++)

@@ -66,8 +66,11 @@ K_FN void film_measure_noise(const struct noise_params *p, k_uint item, K_GLOBAL
                              K_GLOBAL const k_uint *K_RESTRICT counts, K_GLOBAL k_uchar *K_RESTRICT selected,
                              K_GLOBAL struct pixel_history *K_RESTRICT histories)
 {
-    if (!p->is_first && !selected[item])
+    if (!p->is_first && !selected[item]) {
+        /* It must not hold its neighbours back, so it goes on as if its samples had doubled too. */
+        histories[item].variance *= 0.5f;
         return;
+    }
     struct k_float4 sum = sums[item];
     if (earlier_runs)
         sum = vec3_with(vec3_add(vec3_of(sum), vec3_of(earlier_runs[item])), sum.w + earlier_runs[item].w);

@@ -49,7 +49,7 @@ K_FN void film_view_add(const struct light_params *p, const struct film_view *fi
 
 K_FN void JOURNEY_KERNEL(const struct light_params *p, k_uint item, LIGHT_BUFFERS)
 {
-    const struct scenery scenery = SCENERY_OF(p);
+    const struct scenery scenery = SCENERY_OF(p, small_tree != 0, p->trace.shading);
     const struct film_view film = {selected, sums, counts};
     drive(&scenery, &film, item);
 }

@@ -62,7 +62,7 @@ K_FN void caravan_travel(const struct scenery *s, struct caravan *c, const struc
         going[i] = i;
     for (size_t count = c->count; count > 0;) {
         for (size_t i = 0; i < count; i++)
-            journey_arrive(s, &c->journeys[going[i]], c->found[i]);
+            journey_arrive(s, &c->journeys[going[i]], c->found[i], &c->branches[going[i]]);
         caravan_gather_light(s, c, going, count);
         const size_t arrived = count;
         count = 0;

@@ -4,6 +4,12 @@
 
 #include "kernel/trace/single.h"
 
+K_FN k_uint scenery_search(const struct scenery *s, struct ray ray, bool any)
+{
+    return s->has_small_tree ? small_tree_search(&s->world, s->small_tree, ray, any)
+                             : world_search(&s->world, ray, any);
+}
+
 /* An item for each slot of one sample. A lane starts its pixel's next sample as soon as the last has ended, so that it
  * does not wait for the longest journey of its warp. */
 K_FN void drive(const struct scenery *s, const struct film_view *film, k_uint item)
@@ -21,9 +27,17 @@ K_FN void drive(const struct scenery *s, const struct film_view *film, k_uint it
             journey_begin(&j, &ray, place_key(p, place), sample++);
             branches.count = 0;
         }
-        journey_arrive(s, &j, or_ground(world_search(&s->world, j.ray, false), j.ray.far));
-        while (journey_asks(s, &j))
-            journey_hear(s, &j, world_search(&s->world, j.shadow, !s->p->shadows_pass), JOURNEY_THROUGH_GLASS);
+        /* Both kinds of ray go through one copy of the search, in one variable, to spare registers. */
+        j.shadow = j.ray;
+        do {
+            const k_uint found = !j.asking && j.within != NO_SPHERE
+                                     ? j.within
+                                     : scenery_search(s, j.shadow, j.asking && !s->p->shadows_pass);
+            if (j.asking)
+                journey_hear(s, &j, found, JOURNEY_THROUGH_GLASS);
+            else
+                journey_arrive(s, &j, or_ground(found, j.ray.far), &branches);
+        } while (journey_asks(s, &j));
         going = journey_leave(s, &j, &branches);
         if (!going)
             film_view_add(s->p, film, film_pixel(p, place), j.result);

@@ -13,24 +13,30 @@
 #include "kernel/light/lights.h"
 #include "kernel/light/lobes.h"
 #include "kernel/trace/shade.h"
+#include "kernel/trace/small_tree.h"
 
 struct scenery {
     const struct light_params *p;
     struct world world;
+    K_GLOBAL const struct small_node *small_tree;
     struct paints paints;
     K_GLOBAL const struct light *lights;
     K_GLOBAL const struct k_float4 *texels;
+    /* Apart from `p`, so that a kernel can fix them. */
+    bool has_small_tree;
+    k_uint shading;
 };
 
 /* The parameters of a kernel, and the `struct scenery` that they make. */
-#define LIGHT_BUFFERS                                                                                             \
-    WORLD_BUFFERS, K_GLOBAL const k_uint *K_RESTRICT looks, K_GLOBAL const struct material *K_RESTRICT materials, \
-        K_GLOBAL const float *K_RESTRICT tables, K_GLOBAL const struct light *K_RESTRICT lights,                  \
-        K_GLOBAL const struct k_float4 *K_RESTRICT texels, K_GLOBAL const k_uchar *K_RESTRICT selected,           \
-        K_GLOBAL struct k_float4 *K_RESTRICT sums, K_GLOBAL k_uint *K_RESTRICT counts
-#define SCENERY_OF(p)                                                             \
-    {                                                                             \
-        p, WORLD_OF(&(p)->trace), {ids, looks, materials, tables}, lights, texels \
+#define LIGHT_BUFFERS                                                                                                \
+    WORLD_BUFFERS, K_GLOBAL const struct small_node *K_RESTRICT small_tree, K_GLOBAL const k_uint *K_RESTRICT looks, \
+        K_GLOBAL const struct material *K_RESTRICT materials, K_GLOBAL const float *K_RESTRICT tables,               \
+        K_GLOBAL const struct light *K_RESTRICT lights, K_GLOBAL const struct k_float4 *K_RESTRICT texels,           \
+        K_GLOBAL const k_uchar *K_RESTRICT selected, K_GLOBAL struct k_float4 *K_RESTRICT sums,                      \
+        K_GLOBAL k_uint *K_RESTRICT counts
+#define SCENERY_OF(p, has_small_tree, shading)                                                                         \
+    {                                                                                                                  \
+        p, WORLD_OF(&(p)->trace), small_tree, {ids, looks, materials, tables}, lights, texels, has_small_tree, shading \
     }
 
 /* Where the ray has come to. */
@@ -44,13 +50,14 @@ struct journey {
     k_uint key, sample, dimension;
 
     struct ray ray;
-    float start; /* The ray's first `near`, which moves on past what the ray sees through. */
+    float start;   /* The ray's first `near`, which moves on past what the ray sees through. */
+    k_uint within; /* What the ray is known to meet, or NO_SPHERE. */
     struct vec3 weight;
     k_uint bounces;
-    float density;  /* Path: with which the ray's direction was drawn; 0 after a mirror or glass. */
-    float cosine;   /* Path: of the ray at the surface that it left, by which a plain sky is sampled. */
-    bool scattered; /* Path: some bounce was diffuse or glossy. */
-    float share;    /* Whitted: the ray's share of the sample. */
+    float density;     /* Path: with which the ray's direction was drawn; 0 after a mirror or glass. */
+    float sky_density; /* Path: of that direction, as a sample of a plain sky. */
+    bool scattered;    /* Path: some bounce was diffuse or glossy. */
+    float share;       /* Whitted: the ray's share of the sample. */
 
     k_uint at;
     struct surface surface;
@@ -73,9 +80,10 @@ K_FN void journey_begin(struct journey *j, const struct ray *camera_ray, k_uint 
     j->dimension = DIMENSION_FIRST_FREE;
     j->ray = *camera_ray;
     j->start = camera_ray->near;
+    j->within = NO_SPHERE;
     j->weight = vec3_all(1.0f);
     j->bounces = 0;
-    j->density = j->cosine = 0.0f;
+    j->density = j->sky_density = 0.0f;
     j->scattered = false;
     j->share = 1.0f;
     j->asking = false;
@@ -92,6 +100,7 @@ K_FN void journey_aim(const struct scenery *s, struct journey *j, struct vec3 or
 
 K_FN void journey_pass(const struct scenery *s, struct journey *j)
 {
+    j->within = NO_SPHERE;
     journey_aim(s, j, j->ray.origin, j->ray.direction, j->surface.t);
 }
 
@@ -115,6 +124,11 @@ K_FN struct material material_at(const struct scenery *s, k_uint found)
     if (look < LOOK_PLAIN)
         m.color = bytes_color(look, s->paints.linear);
     return m;
+}
+
+K_FN bool is_alone(const struct scenery *s, k_uint found)
+{
+    return s->has_small_tree && small_tree_is_alone(s->small_tree, found);
 }
 
 /* Opacity is of a whole shape, so a ray that has seen through its near wall ignores the far one. */
@@ -198,6 +212,10 @@ K_FN void journey_hear(const struct scenery *s, struct journey *j, k_uint found,
             j->pending = vec3_mul(j->pending, material_transmittance(&m, &surface, j->shadow.direction, through_glass));
         j->asking = vec3_greatest(j->pending) > 0.0f && surface.t > j->shadow.near;
         j->shadow.near = surface.t;
+        if (is_alone(s, found)) {
+            const struct approach a = ray_approach(&j->shadow, s->world.spheres[found]);
+            j->shadow.near = k_max(a.t + k_fast_sqrt(a.half_chord_squared), surface.t);
+        }
     }
 }
 

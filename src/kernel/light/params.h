@@ -45,9 +45,10 @@ struct light_params {
     struct sky sky;
     k_uint light_count, sun_count; /* The suns come first. */
     k_uint bounces;
+    k_uint sample_span;  /* The samples, rounded up to a power of two. */
     k_uint shadows_pass; /* Some material lets a part of a shadow ray's light through. */
     k_uint only_open;    /* The result is the ao channel, not a colour. */
 };
-K_ASSERT_SIZE(light_params, 424);
+K_ASSERT_SIZE(light_params, 428);
 
 #endif

@@ -14,13 +14,25 @@ struct light_sample {
     bool shadowless;
 };
 
+/* The angle of a point with `across` >= 0, in turns and to about 1e-7, by a minimax fit of the arctangent. */
+K_FN float turns_from_axis(float along, float across)
+{
+    const float x = k_min(k_abs(along), across) * k_fast_inverse(k_max(k_max(k_abs(along), across), 1e-30f));
+    const float xx = x * x;
+    const float tail = k_mad(xx, k_mad(xx, k_mad(xx, 0.00108412643f, -0.00534826563f), 0.0126724875f), -0.021061511f);
+    const float least = x * k_mad(xx, k_mad(xx, k_mad(xx, tail, 0.0315251158f), -0.053026238f), 0.159154324f);
+    const float acute = across > k_abs(along) ? 0.25f - least : least;
+    return along < 0.0f ? 0.5f - acute : acute;
+}
+
 /* The place in an equirectangular image, from its top left, and the cosine of the elevation. */
 K_FN struct sample2 sky_place(const struct sky *sky, struct vec3 direction, float *level)
 {
     const float right = vec3_dot(direction, sky->right), ahead = vec3_dot(direction, sky->ahead);
     *level = k_fast_sqrt(k_mad(right, right, ahead * ahead));
-    const struct sample2 place = {k_clamp(k_mad(k_atan2(right, ahead), 0.5f / K_PI, 0.5f), 0.0f, 0x1.fffffep-1f),
-                                  k_clamp(k_atan2(*level, vec3_dot(direction, sky->up)) / K_PI, 0.0f, 0x1.fffffep-1f)};
+    const struct sample2 place = {
+        k_clamp(k_copysign(turns_from_axis(ahead, k_abs(right)), right) + 0.5f, 0.0f, 0x1.fffffep-1f),
+        k_clamp(2.0f * turns_from_axis(vec3_dot(direction, sky->up), *level), 0.0f, 0x1.fffffep-1f)};
     return place;
 }
 

@@ -13,20 +13,37 @@
 /* Before this bounce, only a path that has become faint risks the roulette. */
 #define ROULETTE_BOUNCE 5u
 
+#define DIMENSION_BITS 20
+
 /* A path has none. */
 struct branches {
     k_uint count;
 };
 
+/* A plain sky gets a shadow ray only at this many bounces. Later, the next ray finds it well enough. */
+#define PLAIN_SKY_BOUNCES 3u
+/* That shadow ray is drawn like the next ray, but counts for less, since it misses the light of what it meets. */
+#define PLAIN_SKY_TRUST 0.75f
+
 /* Stratified among a pixel's samples while that still pays, and merely random after. */
-K_FN struct sample2 path_point(struct journey *j)
+K_FN struct sample2 point_in(const struct journey *j, k_uint dimension, k_uint sample)
 {
-    const k_uint dimension = j->dimension++;
     if (j->bounces < 2)
-        return sample_apart(j->key, dimension, j->sample);
-    const k_uint bits = hash_uint(hash_uint(j->key + dimension) ^ j->sample * 0x9e3779b9u);
+        return sample_apart(j->key, dimension, sample);
+    const k_uint bits = hash_uint(hash_uint(j->key + dimension) ^ sample * 0x9e3779b9u);
     const struct sample2 point = {unit_fraction(bits), unit_fraction(hash_uint(bits + 1))};
     return point;
+}
+
+K_FN struct sample2 path_point(struct journey *j)
+{
+    return point_in(j, j->dimension++, j->sample);
+}
+
+/* The last of a bounce's dimensions. */
+K_FN k_uint onward_dimension(const struct journey *j)
+{
+    return ((j->bounces + 1) << DIMENSION_BITS) - 1;
 }
 
 /* The weight of light that the ray has found, and that sampling the lights finds with `density`. */
@@ -49,13 +66,16 @@ K_FN float glow_share(const struct scenery *s, const struct journey *j, k_uint f
                        (flags & MATERIAL_SHADOWLESS) != 0);
 }
 
-K_FN bool sky_gives_light(const struct sky *sky)
+K_FN bool samples_plain_sky(const struct scenery *s, const struct journey *j)
 {
-    return sky->rows || vec3_greatest(vec3_add(vec3_add(sky->zenith, sky->nadir), sky->ambient)) > 0.0f;
+    const struct sky *sky = &s->p->sky;
+    return j->bounces < PLAIN_SKY_BOUNCES &&
+           vec3_greatest(vec3_add(vec3_add(sky->zenith, sky->nadir), sky->ambient)) > 0.0f;
 }
 
-K_FN void journey_arrive(const struct scenery *s, struct journey *j, k_uint found)
+K_FN void journey_arrive(const struct scenery *s, struct journey *j, k_uint found, struct branches *branches)
 {
+    (void)branches;
     if (!journey_meet(s, j, found))
         return;
     const struct material m = material_at(s, found);
@@ -74,7 +94,7 @@ K_FN void journey_arrive(const struct scenery *s, struct journey *j, k_uint foun
         j->lobes.gloss_gain = k_fast_inverse(
             gloss_albedo(s->paints.linear + TABLE_GLOSS, m.roughness, surface_cosine(&j->surface, j->ray.direction)));
     if (vec3_mean(vec3_add(j->lobes.diffuse, j->lobes.glossy)) > 0.0f) {
-        j->next_light = sky_gives_light(&s->p->sky) ? 0 : 1;
+        j->next_light = s->p->sky.rows || j->at == AT_CATCHER || samples_plain_sky(s, j) ? 0 : 1;
         j->light_count = 1 + k_min_uint(s->p->light_count, LIGHT_RAYS);
     }
 }
@@ -82,11 +102,14 @@ K_FN void journey_arrive(const struct scenery *s, struct journey *j, k_uint foun
 /* Number 0 is the sky. */
 K_FN void journey_next_light(const struct scenery *s, struct journey *j, k_uint number)
 {
-    const struct sample2 point = path_point(j);
     struct light_sample light;
     if (number == 0) {
+        /* These points go on where those of the next rays end, so that they fill the gaps between them. */
+        const struct sample2 point = point_in(j, onward_dimension(j), j->sample + s->p->sample_span);
         light = sky_sample(&s->p->sky, s->texels, s->paints.linear + TABLE_SKY, j->surface.normal, point);
+        light.density *= s->p->sky.rows ? 1.0f : PLAIN_SKY_TRUST;
     } else {
+        const struct sample2 point = path_point(j);
         const struct sample2 choice = number - 1 + LIGHT_RAYS < s->p->light_count ? path_point(j) : point;
         light = light_anywhere(light_pick(s->lights, number - 1, LIGHT_RAYS, s->p->light_count, j->surface.point,
                                           choice.u, hash_uint(k_float_bits(choice.v) + j->key)),
@@ -105,7 +128,7 @@ K_FN void leave_for_sky(const struct scenery *s, struct journey *j)
     const struct sky *sky = &s->p->sky;
     if (j->bounces == 0 && !sky->shown)
         return;
-    float density = j->cosine;
+    float density = j->sky_density;
     struct vec3 color = sky_color(sky, s->texels, s->paints.linear + TABLE_SKY, j->ray.direction, &density);
     if (j->bounces > 0)
         color = vec3_scale(vec3_add(color, sky->ambient), found_share(j, density, false));
@@ -130,7 +153,7 @@ K_FN struct vec3 scatter(struct journey *j, struct vec3 *origin, struct vec3 *di
                 total = lobes_total(lobes);
     const bool only_diffuse = vec3_mean(vec3_add(lobes->glossy, vec3_add(lobes->mirror, lobes->refracted))) == 0.0f;
     const float choice = only_diffuse ? 0.0f : path_point(j).u * total;
-    const struct sample2 point = path_point(j);
+    const struct sample2 point = point_in(j, onward_dimension(j), j->sample);
     *origin = j->surface.point;
     if (!only_diffuse && choice >= rough) {
         const bool mirror = choice - rough < vec3_mean(lobes->mirror) || vec3_mean(lobes->refracted) == 0.0f;
@@ -143,8 +166,8 @@ K_FN struct vec3 scatter(struct journey *j, struct vec3 *origin, struct vec3 *di
     j->scattered = true;
     *direction = only_diffuse || choice < diffuse ? cone_direction(normal, 1.0f, point)
                                                   : gloss_direction(lobes->width, normal, incoming, point);
-    j->density = j->cosine = vec3_dot(*direction, normal);
-    if (!(j->cosine > 0.0f))
+    j->density = vec3_dot(*direction, normal);
+    if (!(j->density > 0.0f))
         return vec3_all(0.0f);
     if (only_diffuse)
         return lobes->diffuse;
@@ -159,6 +182,7 @@ K_FN bool leave_surface(const struct scenery *s, struct journey *j)
     journey_add(j, j->gathered, 0.0f);
     struct vec3 origin, direction;
     j->weight = vec3_mul(j->weight, scatter(j, &origin, &direction));
+    j->sky_density = samples_plain_sky(s, j) ? PLAIN_SKY_TRUST * vec3_dot(direction, j->surface.normal) : 0.0f;
     const float survival = vec3_greatest(j->weight) * (++j->bounces < ROULETTE_BOUNCE ? 8.0f : 1.0f);
     if (!(survival >= 1.0f)) {
         if (!(path_point(j).u < survival))
@@ -167,7 +191,7 @@ K_FN bool leave_surface(const struct scenery *s, struct journey *j)
     }
     j->start = 0.0f;
     /* A bounce starts at the same dimension in every sample, whatever the last one used. */
-    j->dimension = j->bounces << 20;
+    j->dimension = j->bounces << DIMENSION_BITS;
     journey_aim(s, j, origin, vec3_normalize(direction), 0.0f);
     return true;
 }

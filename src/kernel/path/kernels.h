@@ -2,6 +2,7 @@
 #define KERNEL_PATH_KERNELS_H
 
 #define TRACE_MIXED 1
+#define KERNEL_REGISTERS 96
 #define JOURNEY_KERNEL path_journeys
 
 #include "kernel/path/journey.h"

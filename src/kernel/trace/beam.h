@@ -141,10 +141,17 @@ K_FN void beam_consider(struct stream *K_RESTRICT stream, k_uint place, const st
     struct shape shape;
     k_uint ties = 0;
     if (world_shape_at(world, place, &shape)) {
+        /* As one loop, this is not vectorised. */
+        float distances[BEAM_RAYS];
         K_VECTORISE
         for (size_t i = 0; i < BEAM_RAYS; i++) {
             const struct ray ray = stream_ray(stream, i);
-            ties |= beam_take(stream, i, &ray, place, true, shape_distance(&ray, shape));
+            distances[i] = shape_distance(&ray, shape);
+        }
+        K_VECTORISE
+        for (size_t i = 0; i < BEAM_RAYS; i++) {
+            const struct ray ray = stream_ray(stream, i);
+            ties |= beam_take(stream, i, &ray, place, true, distances[i]);
         }
     } else {
         K_VECTORISE

@@ -23,14 +23,22 @@ K_FN struct shape_cut shape_cut_by(const struct ray *ray, struct shape shape)
     const float per_height = k_fast_inverse(k_copysign(k_max(k_abs(climb), 1e-20f), climb));
     const float low = (-shape.axis.w - height) * per_height, high = (shape.axis.w - height) * per_height;
 
+    struct shape_cut cut = {{0.0f, 0.0f}, {k_min(low, high), k_max(low, high)}};
+    if (shape.axis.w == 0.0f) {
+        const struct vec3 on_plane = vec3_along(offset, low, ray->direction);
+        cut.tube.leave = vec3_dot(on_plane, on_plane) < shape.centre.w * shape.centre.w ? INFINITY : -INFINITY;
+        cut.tube.enter = -cut.tube.leave;
+        return cut;
+    }
     /* Across the axis this is the test of a sphere, by the perpendicular too. */
     const struct vec3 from = vec3_along(offset, -height, axis), along = vec3_along(ray->direction, -climb, axis);
     const float slowness = k_fast_inverse(k_max(vec3_dot(along, along), 1e-18f));
     const float middle = -vec3_dot(from, along) * slowness;
     const struct vec3 gap = vec3_along(from, middle, along);
     const float room = k_mad(shape.centre.w, shape.centre.w, -vec3_dot(gap, gap));
-    const float half_chord = room > 0.0f ? k_fast_sqrt(k_abs(room) * slowness) : -INFINITY;
-    const struct shape_cut cut = {{middle - half_chord, middle + half_chord}, {k_min(low, high), k_max(low, high)}};
+    const float root = k_fast_sqrt(k_abs(room) * slowness), half_chord = room > 0.0f ? root : -INFINITY;
+    cut.tube.enter = middle - half_chord;
+    cut.tube.leave = middle + half_chord;
     return cut;
 }
 
@@ -72,7 +80,7 @@ K_FN float ground_distance(const struct ground *ground, const struct ray *ray)
     const float climb = vec3_dot(ray->direction, ground->normal);
     const float t = (ground->height - vec3_dot(ray->origin, ground->normal)) * k_fast_inverse(climb);
     const bool there = (ground->kind == GROUND_SOLID) | ((ground->kind == GROUND_CATCHER) & (climb < 0.0f));
-    return there & (t > ray->near) & (t < GROUND_HORIZON) ? t : INFINITY;
+    return (there & (t > ray->near) & (t < GROUND_HORIZON)) ? t : INFINITY;
 }
 
 K_FN bool ground_blocks(const struct ground *ground, const struct ray *ray)
@@ -83,7 +91,7 @@ K_FN bool ground_blocks(const struct ground *ground, const struct ray *ray)
 /* The answer of a search along a ray that was endless until the ground cut it short at `far`. */
 K_FN k_uint or_ground(k_uint found, float far)
 {
-    return (found == NO_SPHERE) & (far < INFINITY) ? THE_GROUND : found;
+    return ((found == NO_SPHERE) & (far < INFINITY)) ? THE_GROUND : found;
 }
 
 #endif

@@ -176,26 +176,98 @@ K_FN k_uint wide_touch(const struct ray *ray, const struct k_float4 *spheres, co
                    : touched & ~k_wide_less(k_wide_all(ray->far), k_wide_mad(s.radius, k_wide_all(-1.001f), s.t));
 }
 
+K_FN void stream_shorten(struct stream *stream, const struct stream_test *test, float far)
+{
+    float *end = &stream->walks[FLOAT_OF(struct walk, end)][test->lane];
+    stream->rays[FLOAT_OF(struct ray, far)][test->ray] = far;
+    *end = k_min(*end, far - stream_walk(stream, test->lane).start);
+}
+
 /* Looks closer at the spheres that a test touched, and shortens the walk. Returns true if that answers the question. */
 K_FN bool stream_settle(struct stream *stream, const struct stream_test *test, k_uint touched,
                         const struct world *world, enum stream_question question)
 {
     struct ray ray = stream_ray(stream, test->ray);
-    float *end = &stream->walks[FLOAT_OF(struct walk, end)][test->lane];
     bool blocked = question == STREAM_ANY_ENDLESS && touched;
     for (; question != STREAM_ANY_ENDLESS && touched && !blocked; touched &= touched - 1) {
         const k_uint place = world->grid.references[test->list.next + k_lowest_bit(touched)];
         if (question == STREAM_ANY) {
-            blocked = world_place_blocks(world, &ray, place);
+            blocked = ray_blocked_by(&ray, world->spheres[place], false);
         } else {
-            world_consider(world, &ray, &stream->found[test->ray], place);
-            stream->rays[FLOAT_OF(struct ray, far)][test->ray] = ray.far;
-            *end = k_min(*end, ray.far - stream_walk(stream, test->lane).start);
+            ray_consider(&ray, &stream->found[test->ray], place, world->spheres[place], world->ids);
+            stream_shorten(stream, test, ray.far);
         }
     }
     if (question != STREAM_NEAREST)
         stream_block(stream, test->ray, test->lane, blocked);
     return blocked;
+}
+
+/* For each test that is listed in `open`, looks closer at the first thing that it touched, and takes that off its bits.
+ * Shapes lie all over memory and are long to test, so the loads and the arithmetic each have a loop. */
+K_FN void stream_settle_first(struct stream *K_RESTRICT stream, struct stream_test *K_RESTRICT tests,
+                              k_uint *K_RESTRICT touched, const k_uint *open, size_t count, const struct world *world,
+                              enum stream_question question)
+{
+    k_uint places[STREAM_ROW], numbers[STREAM_ROW];
+    for (size_t i = 0; i < count; i++) {
+        places[i] = world->grid.references[tests[open[i]].list.next + k_lowest_bit(touched[open[i]])];
+        touched[open[i]] &= touched[open[i]] - 1;
+        numbers[i] = world->ids[places[i]];
+    }
+    struct shape shapes[STREAM_ROW];
+    struct ray rays[STREAM_ROW];
+    for (size_t i = 0; i < count; i++) {
+        const struct shape bounds = {world->spheres[places[i]], {0.0f, 0.0f, 0.0f, -1.0f}};
+        shapes[i] = numbers[i] >= world->first_shape ? world->shapes[numbers[i] - world->first_shape] : bounds;
+        shapes[i].centre = shapes[i].axis.w < 0.0f ? bounds.centre : shapes[i].centre;
+    }
+    for (size_t i = 0; i < count; i++)
+        rays[i] = stream_ray(stream, tests[open[i]].ray);
+    float distances[STREAM_ROW];
+    for (size_t i = 0; i < count; i++) {
+        const struct approach a = ray_approach(&rays[i], shapes[i].centre);
+        const float to_sphere = a.t + ray_step_to_surface(&rays[i], a), to_shape = shape_distance(&rays[i], shapes[i]);
+        const float t = shapes[i].axis.w >= 0.0f ? to_shape : a.half_chord_squared > 0.0f ? to_sphere : -INFINITY;
+        distances[i] = ((t > rays[i].near) & (t <= rays[i].far)) ? t : INFINITY;
+    }
+    k_uint hits[STREAM_ROW];
+    size_t hit_count = 0;
+    for (k_uint i = 0; i < count; i++) {
+        hits[hit_count] = i;
+        hit_count += distances[i] < INFINITY;
+    }
+    for (const k_uint *i = hits; i < hits + hit_count; i++) {
+        struct stream_test *test = &tests[open[*i]];
+        if (question == STREAM_NEAREST) {
+            ray_take(&rays[*i], &stream->found[test->ray], places[*i], distances[*i], world->ids);
+            stream_shorten(stream, test, rays[*i].far);
+        } else {
+            stream_block(stream, test->ray, test->lane, true);
+            touched[open[*i]] = test->list.end = 0;
+        }
+    }
+}
+
+/* stream_settle() for all the tests, where there are shapes. It empties the lists of the rays that it answers. */
+K_FN void stream_settle_shapes(struct stream *K_RESTRICT stream, struct stream_test *K_RESTRICT tests,
+                               k_uint *K_RESTRICT touched, size_t count, const struct world *world,
+                               enum stream_question question)
+{
+    k_uint open[STREAM_ROW];
+    for (k_uint i = 0; i < count; i++) {
+        open[i] = i;
+        touched[i] &= (1u << k_min_uint(tests[i].list.end - tests[i].list.next, K_WIDE)) - 1;
+    }
+    while (count > 0) {
+        const size_t listed = count;
+        count = 0;
+        for (size_t i = 0; i < listed; i++) {
+            open[count] = open[i];
+            count += touched[open[i]] != 0;
+        }
+        stream_settle_first(stream, tests, touched, open, count, world, question);
+    }
 }
 
 K_FN void stream_run_tests(struct stream *K_RESTRICT stream, struct stream_test *K_RESTRICT tests, size_t count,
@@ -208,11 +280,14 @@ K_FN void stream_run_tests(struct stream *K_RESTRICT stream, struct stream_test 
             touched[i] = wide_touch(&ray, world->spheres, world->grid.references + tests[i].list.next,
                                     question == STREAM_ANY_ENDLESS);
         }
+        const bool shapes = question != STREAM_ANY_ENDLESS && world_has_shapes(world);
+        if (shapes)
+            stream_settle_shapes(stream, tests, touched, count, world, question);
         const size_t tested = count;
         count = 0;
         for (size_t i = 0; i < tested; i++) {
             struct stream_test test = tests[i];
-            const bool answered = stream_settle(stream, &test, touched[i], world, question);
+            const bool answered = !shapes && stream_settle(stream, &test, touched[i], world, question);
             test.list.next += K_WIDE;
             tests[count] = test;
             count += !answered & (test.list.next < test.list.end);

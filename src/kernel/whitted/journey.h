@@ -8,14 +8,14 @@
 #define JOURNEY_THROUGH_GLASS true
 
 /* A ray with less than this share of its sample is not followed, which bounds the tree at any depth. */
-#define LEAST_SHARE 0x1p-11f
+#define LEAST_SHARE 0x1p-9f
 /* The lighter branches go first, so each that waits has at least halved the share. */
 #define MOST_BRANCHES 16
 
 struct branch {
     struct vec3 origin, direction, weight;
     float near, start, share;
-    k_uint bounces;
+    k_uint bounces, within;
 };
 
 struct branches {
@@ -35,11 +35,49 @@ K_FN void light_locally(const struct scenery *s, struct journey *j, struct vec3 
     j->light_count = p->rays;
 }
 
-K_FN void journey_arrive(const struct scenery *s, struct journey *j, k_uint found)
+K_FN struct branch branch_off(const struct journey *j, struct vec3 origin, struct vec3 direction, struct vec3 color,
+                              float share, k_uint within)
+{
+    const struct branch branch = {origin,         direction, vec3_scale(vec3_mul(j->weight, color), j->opacity),
+                                  0.0f,           0.0f,      share,
+                                  j->bounces + 1, within};
+    return branch;
+}
+
+/* Leaves the ways on from a surface waiting, the lightest on top. */
+K_FN void branch_out(const struct scenery *s, struct journey *j, k_uint found, struct branches *branches)
+{
+    const k_uint alone = is_alone(s, found) ? found : NO_SPHERE;
+    const bool inner = surface_is_inner(&j->surface);
+    const float room = branches->count + 3 <= MOST_BRANCHES ? j->share : 0.0f;
+    const float clear = 1.0f - j->opacity, onward = j->bounces < s->p->bounces ? room * j->opacity : 0.0f;
+    const float through = room * clear, mirrored = onward * vec3_greatest(j->lobes.mirror),
+                refracted = onward * vec3_greatest(j->lobes.refracted);
+    if (through >= LEAST_SHARE) {
+        const struct branch branch = {j->ray.origin, j->ray.direction, vec3_scale(j->weight, clear),
+                                      j->surface.t,  j->start,         through,
+                                      j->bounces,    NO_SPHERE};
+        branches->waiting[branches->count + (mirrored > through) + (refracted > through)] = branch;
+    } else if (clear > 0.0f) {
+        /* The background must not shine through where the ray was merely given up. */
+        journey_add(j, vec3_all(0.0f), clear);
+    }
+    if (mirrored >= LEAST_SHARE)
+        branches->waiting[branches->count + (through >= mirrored) + (refracted > mirrored)] =
+            branch_off(j, j->surface.point, vec3_normalize(reflect_about(j->ray.direction, j->surface.normal)),
+                       j->lobes.mirror, mirrored, inner ? alone : NO_SPHERE);
+    if (refracted >= LEAST_SHARE)
+        branches->waiting[branches->count + (through >= refracted) + (mirrored >= refracted)] =
+            branch_off(j, point_beyond(&j->surface), j->lobes.refraction, j->lobes.refracted, refracted,
+                       inner ? NO_SPHERE : alone);
+    branches->count += (k_uint)((through >= LEAST_SHARE) + (mirrored >= LEAST_SHARE) + (refracted >= LEAST_SHARE));
+}
+
+K_FN void journey_arrive(const struct scenery *s, struct journey *j, k_uint found, struct branches *branches)
 {
     if (!journey_meet(s, j, found))
         return;
-    const k_uint shading = s->p->trace.shading;
+    const k_uint shading = s->shading;
     struct material m = material_at(s, found);
     if (shading != SHADE_WHITTED)
         m.specular = 0.0f;
@@ -60,7 +98,7 @@ K_FN void journey_arrive(const struct scenery *s, struct journey *j, k_uint foun
     const struct vec3 even = vec3_along(vec3_add(j->lobes.diffuse, j->lobes.glossy), -sharp, metal);
     if (shading == SHADE_WHITTED) {
         j->gathered = vec3_mul(even, s->p->sky.ambient);
-        j->light_count = s->p->light_count;
+        j->light_count = vec3_greatest(vec3_add(j->lobes.diffuse, j->lobes.glossy)) > 0.0f ? s->p->light_count : 0;
     } else {
         light_locally(s, j, even);
     }
@@ -68,12 +106,14 @@ K_FN void journey_arrive(const struct scenery *s, struct journey *j, k_uint foun
     j->gathered = vec3_add(j->gathered, m.emission);
     if (m.opacity == 0.0f)
         j->light_count = 0;
+    if (j->at == AT_SURFACE)
+        branch_out(s, j, found, branches);
 }
 
 K_FN void journey_next_light(const struct scenery *s, struct journey *j, k_uint number)
 {
     const struct trace_params *p = &s->p->trace;
-    if (p->shading == SHADE_WHITTED) {
+    if (s->shading == SHADE_WHITTED) {
         const struct light source = s->lights[number];
         struct light_sample light = light_centre(source, j->surface.point);
         if (!(source.flags & LIGHT_SUN))
@@ -86,45 +126,6 @@ K_FN void journey_next_light(const struct scenery *s, struct journey *j, k_uint 
                    true);
 }
 
-/* Keeps the branches from `first` on in order, the lightest last. */
-K_FN void branches_add(struct branches *branches, k_uint first, struct branch branch)
-{
-    if (!(branch.share >= LEAST_SHARE) || branches->count == MOST_BRANCHES)
-        return;
-    k_uint slot = branches->count++;
-    for (; slot > first && branches->waiting[slot - 1].share < branch.share; slot--)
-        branches->waiting[slot] = branches->waiting[slot - 1];
-    branches->waiting[slot] = branch;
-}
-
-K_FN struct branch branch_off(const struct journey *j, struct vec3 origin, struct vec3 direction, struct vec3 color)
-{
-    const struct branch branch = {origin,        direction, vec3_scale(vec3_mul(j->weight, color), j->opacity),
-                                  0.0f,          0.0f,      j->share * j->opacity * vec3_greatest(color),
-                                  j->bounces + 1};
-    return branch;
-}
-
-K_FN void leave_surface(const struct scenery *s, struct journey *j, struct branches *branches)
-{
-    journey_add(j, vec3_scale(j->gathered, j->opacity), j->opacity);
-    const k_uint first = branches->count;
-    const float clear = 1.0f - j->opacity;
-    const struct branch through = {j->ray.origin, j->ray.direction, vec3_scale(j->weight, clear),
-                                   j->surface.t,  j->start,         j->share * clear,
-                                   j->bounces};
-    branches_add(branches, first, through);
-    /* The background must not shine through where the ray was merely given up. */
-    if (branches->count == first)
-        journey_add(j, vec3_all(0.0f), clear);
-    if (j->bounces >= s->p->bounces)
-        return;
-    branches_add(branches, first,
-                 branch_off(j, j->surface.point, vec3_normalize(reflect_about(j->ray.direction, j->surface.normal)),
-                            j->lobes.mirror));
-    branches_add(branches, first, branch_off(j, point_beyond(&j->surface), j->lobes.refraction, j->lobes.refracted));
-}
-
 K_FN bool journey_leave(const struct scenery *s, struct journey *j, struct branches *branches)
 {
     if (j->at == AT_NOTHING) {
@@ -134,13 +135,14 @@ K_FN bool journey_leave(const struct scenery *s, struct journey *j, struct branc
     if (j->at == AT_CATCHER)
         journey_catch(j);
     if (j->at == AT_SURFACE)
-        leave_surface(s, j, branches);
+        journey_add(j, vec3_scale(j->gathered, j->opacity), j->opacity);
     else if (j->bounces > 0 || s->p->sky.shown)
         journey_add(j, sky_color(&s->p->sky, s->texels, 0, j->ray.direction, 0), 1.0f);
     if (branches->count == 0)
         return false;
     const struct branch next = branches->waiting[--branches->count];
     j->start = next.start;
+    j->within = next.within;
     j->weight = next.weight;
     j->share = next.share;
     j->bounces = next.bounces;
