@@ -118,7 +118,7 @@ def marbles() -> dict[str, object]:
         "lights": [{"type": "sphere", "position": [-9, 3, 10], "radius": 2.5, "color": "#ffe9cf", "intensity": 200}],
         "materials": {
             "gold": {"base": "metal", "color": "#ffd28a", "roughness": 0.28},
-            "lamp": {"color": "#ffb870", "emission": 5},
+            "lamp": {"color": "#ff9a48", "emission": 2.2},
         },
         "ground": {"point": [0, 0, 0], "material": {"base": "plastic", "color": "#b9b4ae", "roughness": 0.4}},
         "shapes": shapes,

@@ -187,9 +187,9 @@ def test_glass_and_mirrors(render, whitted_truth):
     sky, truth, clear = whitted_truth
     flags = ("--size", "32x18", "--samples", 1, "--environment", sky, "--exposure", -2)
     light = 4 * render(EXAMPLES / "glass-and-mirrors.json", *flags).light
-    # Branches that carry less than 1/512 of a sample are dropped.
-    assert_allclose(light[clear], np.minimum(truth[clear], 4), atol=4 / 512)
-    assert np.abs(light - truth)[clear].mean() < 0.25 / 512
+    # Branches that carry less than 1/256 of a sample are not followed.
+    assert_allclose(light[clear], np.minimum(truth[clear], 4), atol=4 / 256)
+    assert np.abs(light - truth)[clear].mean() < 0.25 / 256
 
 
 @pytest.mark.parametrize("name", ["glass-and-mirrors", "marbles"])

@@ -165,3 +165,8 @@ def test_the_default_ground_touches_the_lowest_shape(render):
         ground = picture.id == 2
         assert ground.mean() > 0.5
         assert_allclose((origin + picture.depth[..., None] * direction)[ground, 2], height, atol=1e-4)
+
+
+def test_the_automatic_camera_stands_above_any_ground(render):
+    scene = {"shapes": sphere([0, 0, 0], 1), "ground": {"normal": [0, 1, 0]}, "size": [9, 9], "samples": 1}
+    assert render(scene, raw=["id"]).id[4, 4] == 0

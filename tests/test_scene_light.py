@@ -417,3 +417,42 @@ def test_the_bytes_depend_on_the_seed_and_not_on_threads(render, tmp_path):
     one = render(scene, "--threads=1").light
     assert_array_equal(render(scene, "--threads=5").light, one)
     assert not np.array_equal(render(scene, "--seed=1").light, one)
+
+
+@pytest.mark.parametrize("floor", ["ground", "disk"])
+@pytest.mark.parametrize("shading", ["flat", "whitted", "path"])
+def test_clear_shapes_leave_no_hole_in_what_they_rest_on(render, floor, shading):
+    shapes = [
+        cylinder([-2.5, 0, 0], [-2.5, 0, 1], 1, material={"opacity": 0.3, "color": "black"}),
+        disk([0, 0, 0], [0, 0, 1], 1, material={"opacity": 0.3, "color": "black"}),
+        cylinder([2.5, 0, 0], [2.5, 0, 1], 1, material={"glass": 1, "ior": 1}),
+    ]
+    look = {"material": {"color": [0, 1, 0], "emission": [0, 1, 0]}}
+    scene = {"eye": [0.3, -1, 9], "look-at": [0, 0, 0], "fov": 20, "size": [48, 16], "samples": 1, "lights": []}
+    if floor == "ground":
+        scene |= {"shapes": shapes, "ground": {"point": [0, 0, 0], **look}}
+    else:
+        scene |= {"shapes": [*shapes, disk([0, 0, 0], [0, 0, 1], 20, **look)]}
+    light = render(scene, "--shading", shading, "--background", "red").light
+    assert (light[..., 0] <= light[..., 1] + 0.01).all() and light[..., 1].mean() > 0.8
+
+
+def test_one_default_light_does_not_burn_the_picture_out(render):
+    scene = {**from_above(1, 1, [4, 4]), "ground": {"normal": [0, 0, 1]}, "lights": {"type": "sun", "from": [0, 3, 4]}}
+    assert_allclose(render(scene, "--samples", 64).light, 0.8 * (0.8 + 0.25), atol=0.01)
+
+
+def test_a_wide_light_from_behind_darkens_what_is_unclamped(render):
+    material = {"unclamped": True, "emission": [0.5] * 3, "color": [0.3] * 3}
+    scene = {**from_above(5, 0.01, [2, 2]), "shapes": sphere([0, 0, 0], 1, material=material), "background": "black"}
+    light = render(scene | {"lights": {"type": "sun", "from": [0, 0, -1]}}, "--samples", 16).light
+    assert_allclose(light, 0.5 - 0.3, atol=0.002)
+
+
+def test_faint_layers_keep_their_mean_occlusion(render):
+    """Sheets of opacity 0.5: each sees the sky through those above it."""
+    sheets = [disk([0, 0, -i], [0, 0, 1], 1e4, material={"opacity": 0.5, "color": "white"}) for i in range(7)]
+    scene = {**from_above(1, 1, [16, 16]), "shapes": sheets, "shading": "ao", "background": "black"}
+    assert render(scene, "--samples", 256).light.mean() == pytest.approx(
+        sum(0.5 * 0.25**i for i in range(7)), abs=0.003
+    )

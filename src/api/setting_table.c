@@ -98,7 +98,7 @@ const struct setting setting_table[] = {
             "How surfaces are lit; auto is path with lights or an environment, and otherwise studio."),
     SETTING("bounces", "N", bounces, RENDER, WHOLE(0, TRACER_MAX_BOUNCES),
             OTHERWISE("5; for path shading, as many as the light survives"),
-            "The most surfaces from which a ray goes on."),
+            "The most surfaces from which a ray goes on. In path shading, direct light takes one."),
     SETTING("noise", "X", noise, RENDER, NUMBER(1e-5, 1),
             AUTO("0.01 for path shading without --samples, otherwise none"),
             "A pixel stops taking samples once its error is below this share of white."),

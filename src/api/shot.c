@@ -4,8 +4,9 @@
 #include "base/error.h"
 #include "io/environment/environment.h"
 
-static struct camera_options camera_options_from(const orbray_settings *settings)
+static struct camera_options camera_options_from(const struct input *input)
 {
+    const orbray_settings *settings = input->settings;
     struct camera_options camera = {
         .has_eye = settings_given(settings, "eye"),
         .has_look_at = settings_given(settings, "look-at"),
@@ -26,6 +27,11 @@ static struct camera_options camera_options_from(const orbray_settings *settings
     memcpy(camera.look_at, settings->look_at, sizeof settings->look_at);
     memcpy(camera.up, settings->up, sizeof settings->up);
     memcpy(camera.window, settings->window, sizeof settings->window);
+    const struct point ground = input->scene ? input->scene->description.ground.normal : (struct point){0};
+    if (!camera.has_eye && !camera.has_up && point_length(ground) > 0) {
+        camera.has_up = true;
+        memcpy(camera.up, &ground, sizeof ground);
+    }
     return camera;
 }
 
@@ -38,7 +44,7 @@ struct tracer_options shot_options(const struct input *input)
         .height = settings->size[1],
         .samples = (uint32_t)settings->samples,
         .seed = (uint32_t)settings->seed,
-        .camera = camera_options_from(settings),
+        .camera = camera_options_from(input),
         .shading = settings->shading ? (enum shading)(settings->shading - 1)
                    : has_light       ? SHADING_PATH
                                      : SHADING_STUDIO,
@@ -49,6 +55,7 @@ struct tracer_options shot_options(const struct input *input)
         .noise = settings->noise,
         .sky = {.background = settings->background,
                 .image_hidden = settings_given(settings, "background"),
+                .yields = !settings_given(settings, "background") || settings->background.transparent,
                 .rotation = settings->environment_rotation},
     };
 }
@@ -57,7 +64,11 @@ orbray_status shot_read(struct shot *shot, struct input *input, struct reading *
 {
     const orbray_settings *settings = input->settings;
     if (settings->environment) {
-        TRY(environment_read(settings->environment, &shot->environment));
+        const orbray_status status = environment_read(settings->environment, &shot->environment);
+        if (status == ORBRAY_ERROR_INPUT && !input->flags->environment)
+            return document_refuse(&input->scene->document, &(struct trail){.key = "environment"}, "%s",
+                                   orbray_last_error());
+        TRY(status);
         panorama_scale(&shot->environment, (float)settings->environment_intensity);
     }
     return input_read(input, reading, &shot->description);

@@ -36,7 +36,9 @@ orbray_status description_add_material(struct description *description, const st
 orbray_status description_add_shape(struct description *description, struct listed_shape shape,
                                     struct material material)
 {
-    if (shape.half_length < 0 && material.opacity == 1 && vec3_greatest(material.emission) > 0)
+    /* An unclamped sphere would be darkened by its own light. */
+    if (shape.half_length < 0 && material.opacity == 1 && !(material.flags & MATERIAL_UNCLAMPED) &&
+        vec3_greatest(material.emission) > 0)
         material.flags |= MATERIAL_LAMP;
     TRY(description_add_material(description, &material, &shape.material));
     return append((void **)&description->shapes, &description->shape_count, &shape, sizeof shape);

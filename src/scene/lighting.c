@@ -66,6 +66,8 @@ static void add_listed_lights(struct draft *draft, bool suns)
 {
     const struct description *listed = &draft->extent->scene->listed;
     struct light_params *params = draft->params;
+    /* These shadings show colour, but no emission. */
+    const bool unlit = params->trace.shading != SHADE_STUDIO && params->trace.shading < SHADE_WHITTED;
     for (size_t i = 0; i < listed->light_count; i++) {
         const enum light_kind kind = listed->lights[i].kind;
         if ((kind == LISTED_SUN) != suns)
@@ -77,7 +79,8 @@ static void add_listed_lights(struct draft *draft, bool suns)
             draft->lights[params->light_count++] = light;
         if (kind == LISTED_SPHERE)
             draft->materials[draft->material_count++] =
-                (struct material){.opacity = 1,
+                (struct material){.color = unlit ? vec3_min(listed->lights[i].color, vec3_all(1)) : vec3_all(0),
+                                  .opacity = 1,
                                   .emission = vec3_scale(light.color, 1 / (light.radius * light.radius)),
                                   .flags = MATERIAL_LAMP | (light.flags & LIGHT_SHADOWLESS ? MATERIAL_SHADOWLESS : 0)};
     }
@@ -190,6 +193,8 @@ orbray_status lighting_create(const struct extent *extent, const struct camera *
     const struct description *listed = &scene->listed;
     const struct panorama *image = options->image;
     params->sky = sky_for(camera, options);
+    if (options->yields && listed->light_count > 0 && params->trace.shading == SHADE_PATH)
+        params->sky.zenith = params->sky.nadir = vec3_scale(params->sky.zenith, DEFAULT_AMBIENT);
     struct draft draft = {extent, params, calloc(listed->material_count + listed->light_count, sizeof *draft.materials),
                           calloc(listed->light_count + listed->shape_count + 2, sizeof *draft.lights), 0};
     const orbray_status status = upload_draft(&draft, image, out);

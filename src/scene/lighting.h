@@ -9,7 +9,8 @@ struct sky_options {
     struct background background; /* Its top is the zenith. A transparent one gives white light. */
     const struct panorama *image; /* In its place, or NULL. */
     bool image_hidden;            /* The camera sees the background all the same. */
-    double rotation;              /* Of the image, in degrees to the left. */
+    bool yields; /* The background was not chosen for its colour, and gives paths little light if there are lights. */
+    double rotation; /* Of the image, in degrees to the left. */
 };
 
 struct lighting {

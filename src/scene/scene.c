@@ -36,6 +36,21 @@ static bool has_only_spheres(const struct description *listed)
     return true;
 }
 
+/* A ray that goes through a surface misses any other in the very same place. So a clear cylinder draws back from what
+ * it may touch, and a translucent disk stands out from what it may lie on. */
+static struct shape set_apart(struct shape shape, const struct material *material, struct box bulk)
+{
+    const float size = vec3_magnitude(bulk.low) + vec3_magnitude(bulk.high) + shape.centre.w + shape.axis.w;
+    const float gap = 0x1p-18f * size;
+    if (shape.axis.w > 0 && (material->opacity < 1 || material->glass > 0)) {
+        shape.centre.w -= fminf(gap, 0.01f * shape.centre.w);
+        shape.axis.w -= fminf(gap, 0.01f * shape.axis.w);
+    } else if (shape.axis.w == 0 && material->opacity < 1 && material->glass == 0) {
+        shape.axis.w = fminf(gap, 1e-3f * shape.centre.w);
+    }
+    return shape;
+}
+
 static orbray_status upload_shapes(struct scene *scene)
 {
     const size_t size = scene->listed.shape_count * sizeof(struct shape);
@@ -48,6 +63,8 @@ static orbray_status upload_shapes(struct scene *scene)
         shapes[i] = (struct shape){
             vec3_with(narrow(scene_position(scene, shape->centre)), (float)(shape->radius / unit)),
             vec3_with(narrow(shape->axis), shape->half_length < 0 ? -1 : (float)(shape->half_length / unit))};
+        if (i < scene->first_light)
+            shapes[i] = set_apart(shapes[i], &scene->listed.materials[shape->material], scene->structure.survey.bulk);
     }
     return device_adopt(scene->device, shapes, size, "the shapes", &scene->shapes);
 }

@@ -225,13 +225,15 @@ static orbray_status place_ground(const struct extent *extent, struct point up, 
     *ground =
         (struct ground){narrow(normal), (float)point_dot(scene_position(scene, listed->point), normal), listed->kind,
                         LOOK_PLAIN | listed->material, (k_uint)(scene->particle_count + scene->listed.shape_count)};
-    if (listed->kind == GROUND_NONE || listed->has_point)
-        return ORBRAY_OK;
-    const struct vec3 down[SURVEY_DIRECTIONS] = {vec3_scale(ground->normal, -1), ground->normal};
-    double reach[SURVEY_DIRECTIONS];
-    TRY(extent_reach(extent, down, reach));
+    if (listed->kind != GROUND_NONE && !listed->has_point) {
+        const struct vec3 down[SURVEY_DIRECTIONS] = {vec3_scale(ground->normal, -1)};
+        double reach[SURVEY_DIRECTIONS];
+        TRY(extent_reach(extent, down, reach));
+        ground->height = (float)-reach[0];
+    }
     /* The gap keeps a flat face from coinciding with it. */
-    ground->height = (float)(-reach[0] - 1e-5 * (fabs(reach[0]) + fabs(reach[1])));
+    if (scene->shapes)
+        ground->height -= 0x1p-19f * (vec3_magnitude(extent->box.low) + vec3_magnitude(extent->box.high));
     return ORBRAY_OK;
 }
 
@@ -280,6 +282,10 @@ static orbray_status set_up(struct tracer *tracer, const struct tracer_options *
     /* Flat data that is seen face on lies on the ground, whichever way is up in the picture. */
     const bool chosen_up = options->camera.has_eye || options->camera.has_up;
     TRY(place_ground(&extent, chosen_up ? camera.world_up : (struct point){0, 0, 1}, &params->ground));
+
+    const struct vec3 eye = vec3_along(camera.frame.origin, -camera.frame.eye_distance, camera.frame.forward);
+    if (params->ground.kind == GROUND_SOLID && vec3_dot(eye, params->ground.normal) < params->ground.height)
+        tracer->warning = "the camera is under the ground";
 
     tracer->params.bounces = options->has_bounces               ? options->bounces
                              : options->shading == SHADING_PATH ? TRACER_MAX_BOUNCES

@@ -43,6 +43,6 @@ double tracer_ray_estimate(const struct tracer_options *options);
 /* An impossible camera is an argument error. The caller destroys the tracer before the scene. */
 orbray_status tracer_create(const struct scene *scene, const struct tracer_options *options, struct tracer **out);
 void tracer_destroy(struct tracer *tracer); /* Accepts NULL. */
-/* What the user should know about an automatic view; NULL if nothing. */
+/* What the user should know about the view; NULL if nothing. */
 const char *tracer_warning(const struct tracer *tracer);
 struct film_source tracer_source(struct tracer *tracer);

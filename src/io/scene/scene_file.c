@@ -1,5 +1,6 @@
 #include "io/scene/scene_file.h"
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "io/scene/json_text.h"
 #include "io/scene/objects.h"
@@ -55,10 +56,12 @@ static orbray_status find_parts(struct scene_file *scene)
         scene->trails[part] = trail;
     }
     const json_t *version = scene->parts[PART_VERSION];
-    if (json_number_value(version) > SCENE_VERSION)
+    const double number =
+        json_is_string(version) ? decimal_parse(json_string_value(version), NULL) : json_number_value(version);
+    if (number > SCENE_VERSION)
         return document_refuse(&scene->document, &scene->trails[PART_VERSION],
                                "the scene needs a newer orbray; this one reads version %d", SCENE_VERSION);
-    if (version && json_number_value(version) != SCENE_VERSION)
+    if (version && number != SCENE_VERSION)
         return document_refuse(&scene->document, &scene->trails[PART_VERSION], "it takes the number %d", SCENE_VERSION);
     return ORBRAY_OK;
 }

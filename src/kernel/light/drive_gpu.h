@@ -27,9 +27,10 @@ K_FN void drive(const struct scenery *s, const struct film_view *film, k_uint it
             journey_begin(&j, &ray, place_key(p, place), sample++);
             branches.count = 0;
         }
-        /* Both kinds of ray go through one copy of the search, in one variable, to spare registers. */
-        j.shadow = j.ray;
         do {
+            /* Both kinds of ray go through one copy of the search, in one variable, to spare registers. */
+            if (!j.asking)
+                j.shadow = j.ray;
             const k_uint found = !j.asking && j.within != NO_SPHERE
                                      ? j.within
                                      : scenery_search(s, j.shadow, j.asking && !s->p->shadows_pass);
@@ -37,8 +38,8 @@ K_FN void drive(const struct scenery *s, const struct film_view *film, k_uint it
                 journey_hear(s, &j, found, JOURNEY_THROUGH_GLASS);
             else
                 journey_arrive(s, &j, or_ground(found, j.ray.far), &branches);
-        } while (journey_asks(s, &j));
-        going = journey_leave(s, &j, &branches);
+        } while (journey_asks(s, &j) && JOURNEY_IN_STEP);
+        going = j.asking || journey_leave(s, &j, &branches);
         if (!going)
             film_view_add(s->p, film, film_pixel(p, place), j.result);
     }

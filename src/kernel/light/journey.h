@@ -70,6 +70,7 @@ struct journey {
     bool asking;
     struct ray shadow;
     struct vec3 pending; /* What is gathered if the shadow ray gets to its end. */
+    float faint;         /* Less than this is hardly worth going on for. */
 };
 
 K_FN void journey_begin(struct journey *j, const struct ray *camera_ray, k_uint key, k_uint sample)
@@ -87,6 +88,11 @@ K_FN void journey_begin(struct journey *j, const struct ray *camera_ray, k_uint 
     j->scattered = false;
     j->share = 1.0f;
     j->asking = false;
+}
+
+K_FN float journey_random(struct journey *j)
+{
+    return unit_fraction(hash_uint(hash_uint(j->key + j->dimension++) ^ j->sample * 0x9e3779b9u));
 }
 
 /* Follows a new ray. A shadow catcher is there only for the camera and its images in mirrors and glass. */
@@ -178,6 +184,7 @@ K_FN void journey_gather(const struct scenery *s, struct journey *j, struct vec3
     j->asking = distance > 0.0f && vec3_greatest(color) > 0.0f;
     j->shadow = shadow;
     j->pending = color;
+    j->faint = 0.125f * vec3_greatest(color);
     if (!j->asking)
         j->gathered = vec3_add(j->gathered, color);
 }
@@ -189,7 +196,7 @@ K_FN void journey_gather_light(const struct scenery *s, struct journey *j, const
 {
     const bool behind = vec3_dot(light->direction, j->surface.normal) <= 0.0f;
     const bool shared = light->density > 0.0f && !light->shadowless;
-    if (behind && shared)
+    if (behind && shared && j->lobes.least_cosine == 0.0f)
         return;
     float density;
     const struct vec3 reflectance =
@@ -197,6 +204,18 @@ K_FN void journey_gather_light(const struct scenery *s, struct journey *j, const
     const float ratio = shared && j->at != AT_CATCHER ? density * k_fast_inverse(light->density) : 0.0f;
     journey_gather(s, j, vec3_scale(vec3_mul(reflectance, light->color), k_fast_inverse(k_mad(ratio, ratio, 1.0f))),
                    light->direction, behind || light->shadowless ? 0.0f : light->distance, through_glass);
+}
+
+/* Ends a shadow ray that has grown faint: by roulette or, where there must be no noise, once it cannot show. */
+K_FN bool shadow_goes_on(const struct scenery *s, struct journey *j)
+{
+    const float left = vec3_greatest(j->pending);
+    if (s->shading == SHADE_WHITTED)
+        return left * j->share > 0x1p-12f * j->offered;
+    if (left >= j->faint)
+        return true;
+    j->pending = vec3_scale(j->pending, j->faint * k_fast_inverse(left));
+    return journey_random(j) * j->faint < left;
 }
 
 /* Where shadows pass, `found` is the nearest thing along the shadow ray; otherwise anything. */
@@ -210,7 +229,7 @@ K_FN void journey_hear(const struct scenery *s, struct journey *j, k_uint found,
         const struct material m = material_at(s, found);
         if (!surface_was_passed(&surface, 0.0f))
             j->pending = vec3_mul(j->pending, material_transmittance(&m, &surface, j->shadow.direction, through_glass));
-        j->asking = vec3_greatest(j->pending) > 0.0f && surface.t > j->shadow.near;
+        j->asking = surface.t > j->shadow.near && shadow_goes_on(s, j);
         j->shadow.near = surface.t;
         if (is_alone(s, found)) {
             const struct approach a = ray_approach(&j->shadow, s->world.spheres[found]);

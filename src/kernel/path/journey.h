@@ -7,6 +7,8 @@
 
 /* Light through glass is bent, so only a path can carry it. */
 #define JOURNEY_THROUGH_GLASS false
+/* Most surfaces have several shadow rays, so a warp's lanes do best to leave them together. */
+#define JOURNEY_IN_STEP true
 
 /* Up to this many lights each get a shadow ray; more share as many rays. */
 #define LIGHT_RAYS 4u

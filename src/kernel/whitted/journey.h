@@ -6,9 +6,11 @@
 #include "kernel/light/journey.h"
 
 #define JOURNEY_THROUGH_GLASS true
+/* Many surfaces have no shadow ray, so a lane does not wait for those of its warp. */
+#define JOURNEY_IN_STEP false
 
 /* A ray with less than this share of its sample is not followed, which bounds the tree at any depth. */
-#define LEAST_SHARE 0x1p-9f
+#define LEAST_SHARE 0x1p-8f
 /* The lighter branches go first, so each that waits has at least halved the share. */
 #define MOST_BRANCHES 16
 
@@ -44,6 +46,17 @@ K_FN struct branch branch_off(const struct journey *j, struct vec3 origin, struc
     return branch;
 }
 
+/* Where glass reflects or refracts too little to be followed, the other ray carries that light, so none is lost. */
+K_FN void merge_faint_lobe(struct lobes *lobes, float share)
+{
+    const float mirrored = vec3_greatest(lobes->mirror), refracted = vec3_greatest(lobes->refracted);
+    if (share * k_min(mirrored, refracted) >= LEAST_SHARE)
+        return;
+    const struct vec3 both = vec3_add(lobes->mirror, lobes->refracted), none = vec3_all(0.0f);
+    lobes->mirror = vec3_choose(mirrored > refracted, both, none);
+    lobes->refracted = vec3_choose(mirrored > refracted, none, both);
+}
+
 /* Leaves the ways on from a surface waiting, the lightest on top. */
 K_FN void branch_out(const struct scenery *s, struct journey *j, k_uint found, struct branches *branches)
 {
@@ -51,6 +64,7 @@ K_FN void branch_out(const struct scenery *s, struct journey *j, k_uint found, s
     const bool inner = surface_is_inner(&j->surface);
     const float room = branches->count + 3 <= MOST_BRANCHES ? j->share : 0.0f;
     const float clear = 1.0f - j->opacity, onward = j->bounces < s->p->bounces ? room * j->opacity : 0.0f;
+    merge_faint_lobe(&j->lobes, onward);
     const float through = room * clear, mirrored = onward * vec3_greatest(j->lobes.mirror),
                 refracted = onward * vec3_greatest(j->lobes.refracted);
     if (through >= LEAST_SHARE) {
@@ -121,9 +135,13 @@ K_FN void journey_next_light(const struct scenery *s, struct journey *j, k_uint 
         journey_gather_light(s, j, &light, true);
         return;
     }
+    /* The many faint layers of a translucent crowd share a few rays. */
+    const float chance = j->at == AT_SURFACE ? k_min(2.0f * j->share * j->opacity, 1.0f) : 1.0f;
+    if (chance < 1.0f && !(journey_random(j) < chance))
+        return;
     const struct ray ray = secondary_ray(p, hit_on(j->surface, j->key, j->sample), number);
-    journey_gather(s, j, vec3_choose(number < p->ao_rays, j->lobes.diffuse, j->lobes.glossy), ray.direction, ray.far,
-                   true);
+    const struct vec3 color = vec3_choose(number < p->ao_rays, j->lobes.diffuse, j->lobes.glossy);
+    journey_gather(s, j, vec3_scale(color, k_fast_inverse(chance)), ray.direction, ray.far, true);
 }
 
 K_FN bool journey_leave(const struct scenery *s, struct journey *j, struct branches *branches)
