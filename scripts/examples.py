@@ -137,7 +137,8 @@ def noise(dice: np.random.Generator, x: Floats, y: Floats, octaves: int) -> Floa
 
 
 def blend(under: Floats, over: Floats | tuple[float, float, float], share: Floats) -> Floats:
-    return under + (np.asarray(over) - under) * np.clip(share, 0, 1)[..., None]
+    blended: Floats = under + (np.asarray(over) - under) * np.clip(share, 0, 1)[..., None]
+    return blended
 
 
 def panorama(width: int) -> Image.Image:

@@ -19,6 +19,7 @@ from scene_tools import (
     linear_color,
     look_up,
     sphere,
+    write_hdr,
     write_smooth_sky,
 )
 
@@ -357,3 +358,10 @@ def test_the_corpus_environments_are_seen_and_give_their_light(render, corpus, n
     floor = {"eye": [0, -1, 1], "ortho": 1, "size": [16, 16], "samples": 256, "exposure": -4}
     light = render(floor | {"shapes": disk([0, 0, 0], [0, 0, 1], 2, color="white")}, "--environment", path).light
     assert_allclose(16 * light.mean(axis=(0, 1)), truth, rtol=0.01)
+
+
+def test_a_bright_environment_gets_an_exposure_suggested(orbray, pair, tmp_path):
+    write_hdr(tmp_path / "bright.hdr", np.full((4, 8, 3), 7.0))
+    command = ("render", pair, "--device=cpu", "--size=8x8", "--samples=1", "--environment=bright.hdr")
+    assert "try --exposure -3" in orbray(*command).stderr
+    assert "--exposure" not in orbray(*command, "--exposure=-1").stderr

@@ -11,6 +11,9 @@
 #define RAYS_PER_MS 1.5e4
 #define BYTES_PER_MS 2e5
 
+/* On a white ground, as a share of white. */
+#define BURNING_LIGHT 2
+
 /* "runs/glass.dump.gz" gives "glass.png". */
 static void name_picture(const char *input, char *name, size_t size)
 {
@@ -33,6 +36,17 @@ static double estimate_core_ms(const struct input *input, const struct tracer_op
     return bytes / BYTES_PER_MS + tracer_ray_estimate(options) / RAYS_PER_MS;
 }
 
+/* Panoramas come at any brightness. */
+static void advise_exposure(struct job *job, double light)
+{
+    if (!(light > BURNING_LIGHT) || settings_given(job->settings, "exposure"))
+        return;
+    char message[128];
+    snprintf(message, sizeof message, "the environment is bright enough to burn the picture out; try --exposure %d",
+             -(int)ceil(log2(light)));
+    observer_notify(&job->observer, ORBRAY_EVENT_WARNING, message);
+}
+
 static orbray_status read_and_trace(struct job *job, struct input *input, struct tracer_options options,
                                     struct shot *shot)
 {
@@ -45,6 +59,7 @@ static orbray_status read_and_trace(struct job *job, struct input *input, struct
     job->times.build_ms = shot->times.build_ms;
     if (tracer_warning(shot->tracer))
         observer_notify(&job->observer, ORBRAY_EVENT_WARNING, tracer_warning(shot->tracer));
+    advise_exposure(job, tracer_environment_light(shot->tracer));
     const struct film_source source = tracer_source(shot->tracer);
     return job_finish(job, &source);
 }

@@ -29,13 +29,13 @@ static const struct workload *workload_at(size_t index)
     return NULL;
 }
 
-/* It has no `run` if there is none. */
+/* Any other name is taken for a scene file's. */
 static struct workload workload_named(const char *name)
 {
     for (size_t index = 0; workload_at(index); index++)
         if (strcmp(workload_at(index)->name, name) == 0)
             return *workload_at(index);
-    return (struct workload){name, true, name, scene_file_recognises(name) ? bench_scene_file : NULL, NULL};
+    return (struct workload){name, true, name, bench_scene_file, NULL};
 }
 
 static void print_help(void)
@@ -95,7 +95,7 @@ static orbray_status parse_request(int argc, char **argv, struct request *reques
     request->names = argv + optind;
     request->name_count = argc - optind;
     for (int i = 0; i < request->name_count; i++)
-        if (!workload_named(request->names[i]).run)
+        if (workload_named(request->names[i]).run == bench_scene_file && !scene_file_recognises(request->names[i]))
             return error_set(ORBRAY_ERROR_ARGUMENT, "unknown workload '%s': `orbray bench --help` lists them",
                              request->names[i]);
     return ORBRAY_OK;

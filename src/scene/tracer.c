@@ -328,6 +328,11 @@ const char *tracer_warning(const struct tracer *tracer)
     return tracer->warning;
 }
 
+double tracer_environment_light(const struct tracer *tracer)
+{
+    return tracer->params.sky.width && tracer->params.trace.shading == SHADE_PATH ? tracer->params.sky.on_ground : 0;
+}
+
 struct film_source tracer_source(struct tracer *tracer)
 {
     const struct device_traits *traits = &tracer->scene->device->traits;

@@ -45,4 +45,6 @@ orbray_status tracer_create(const struct scene *scene, const struct tracer_optio
 void tracer_destroy(struct tracer *tracer); /* Accepts NULL. */
 /* What the user should know about the view; NULL if nothing. */
 const char *tracer_warning(const struct tracer *tracer);
+/* The light that an environment gives a white ground, in path shading; otherwise 0. */
+double tracer_environment_light(const struct tracer *tracer);
 struct film_source tracer_source(struct tracer *tracer);

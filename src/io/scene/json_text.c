@@ -37,7 +37,8 @@ void json_text_clean(char *text)
     while (*(text += strspn(text, BLANKS))) {
         const size_t comment = comment_length(text);
         for (size_t i = 0; i < comment; i++, text++)
-            *text = *text == '\r' || *text == '\n' ? *text : ' ';
+            if (*text != '\r' && *text != '\n')
+                *text = ' ';
         if (comment > 0)
             continue;
         /* The parser will stop here. */
