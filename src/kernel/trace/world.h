@@ -41,8 +41,9 @@ K_FN bool world_has_shapes(const struct world *world)
 /* Then a ray that starts on a surface starts in the grid. */
 K_FN bool world_is_all_grid(const struct world *world)
 {
-    const bool has_ground = TRACE_MIXED && world->ground->kind != GROUND_NONE;
-    return world->tree->sphere_count == 0 && !has_ground;
+    if (TRACE_MIXED && world->ground->kind != GROUND_NONE)
+        return false;
+    return world->tree->sphere_count == 0;
 }
 
 /* Whether the sphere at `place` only bounds a shape. */
