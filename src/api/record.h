@@ -1,4 +1,4 @@
-/* What a PNG carries about its making. docs/scenes.md describes the format. */
+/* What a PNG carries about its making. docs/command-line.md describes the format. */
 #pragma once
 
 #include "api/outputs.h"
