@@ -1,5 +1,6 @@
 # A short front for CMake; docs/building.md describes each target and variable.
 BUILD ?= build
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 # Only Debian's own Python sees Debian's packages.
 PYTHON ?= $(if $(wildcard /etc/debian_version),/usr/bin/python3,python3)
@@ -12,15 +13,19 @@ TEST_CACHE = $(abspath $(BUILD))/cache
 # Debian has no Playwright. Where pip cannot get it, the tests in a browser skip.
 PLAYWRIGHT = $(abspath $(BUILD))/playwright
 LINTERS = $(BUILD)-linters
+PACKAGERS = $(abspath $(BUILD))-packagers
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test sanitize lint dist clean
+.PHONY: all install demo test sanitize test-aarch64 lint tarball deb wheel dist test-dist clean
 .NOTPARALLEL:
 
 all:
 	@scripts/packages.sh build
 	cmake -S . -B $(BUILD) -DCMAKE_C_FLAGS="$(CFLAGS)" $(CMAKE_FLAGS)
 	cmake --build $(BUILD) -j $(JOBS) --target commands
+
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)" --strip
 
 demo: all
 	@scripts/packages.sh demo
@@ -41,6 +46,10 @@ sanitize:
 	$(MAKE) test BUILD=$(SANITIZED) TEST_CACHE="$(TEST_CACHE)" PLAYWRIGHT="$(PLAYWRIGHT)" CFLAGS="$(SANITIZERS)" \
 	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DCMAKE_BUILD_TYPE=None -DORBRAY_CUDA=OFF"
 
+test-aarch64:
+	@scripts/packages.sh build aarch64
+	PYTHON=$(PYTHON) scripts/aarch64.sh $(BUILD)-aarch64 $(JOBS)
+
 lint: all
 	@scripts/packages.sh test lint
 	cmake -S . -B $(BUILD) -DORBRAY_TESTS=ON
@@ -48,9 +57,26 @@ lint: all
 	$(LINTERS)/bin/pip install --quiet --requirement scripts/linters.txt
 	$(LINTERS)/bin/python scripts/lint.py $(BUILD) --jobs $(JOBS)
 
-dist: all
+tarball: all
 	@scripts/packages.sh dist
-	scripts/dist.sh $(BUILD) dist
+	scripts/tarball.sh $(BUILD) dist
+
+deb: all
+	@scripts/packages.sh dist
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)/deb
+	install -Dm644 -t dist $(BUILD)/deb/*.deb
+
+wheel:
+	@scripts/packages.sh build dist
+	$(PYTHON) -m venv $(PACKAGERS)
+	$(PACKAGERS)/bin/pip install --quiet --requirement scripts/packagers.txt
+	PATH="$(PACKAGERS)/bin:$$PATH" CMAKE_ARGS='$(CMAKE_FLAGS)' CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/wheel.sh dist
+
+dist: tarball deb wheel
+
+test-dist: dist
+	@scripts/packages.sh test-dist
+	ORBRAY_DIST=dist $(PYTHON) -m pytest tests/test_packages.py
 
 clean:
-	rm -rf $(BUILD) $(SANITIZED) $(LINTERS) dist
+	rm -rf $(BUILD) $(SANITIZED) $(LINTERS) $(PACKAGERS) $(BUILD)-aarch64 dist

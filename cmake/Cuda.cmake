@@ -20,7 +20,7 @@ if(ORBRAY_CUDA AND ORBRAY_NVCC)
 endif()
 if(NOT architectures OR NOT ORBRAY_CUDA_INCLUDE)
   message(NOTICE "Building without CUDA: it needs ORBRAY_CUDA=ON and nvcc 11.2 or later.")
-  target_sources(orbray PRIVATE src/device/cuda/absent.c)
+  target_compile_definitions(orbray PRIVATE WITHOUT_CUDA)
   return()
 endif()
 

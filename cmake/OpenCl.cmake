@@ -1,6 +1,12 @@
 # Embeds each kernel module as one text of OpenCL C, for the device's driver to compile.
-find_path(ORBRAY_OPENCL_INCLUDE CL/cl.h REQUIRED)
-find_program(ORBRAY_AWK awk REQUIRED)
+find_path(ORBRAY_OPENCL_INCLUDE CL/cl.h)
+if(NOT ORBRAY_OPENCL OR NOT ORBRAY_OPENCL_INCLUDE)
+  message(NOTICE "Building without OpenCL: it needs ORBRAY_OPENCL=ON and OpenCL's C headers.")
+  target_compile_definitions(orbray PUBLIC WITHOUT_OPENCL)
+  return()
+endif()
+file(GLOB opencl_sources CONFIGURE_DEPENDS src/device/opencl/*.c)
+target_sources(orbray PRIVATE ${opencl_sources})
 target_include_directories(orbray SYSTEM PUBLIC ${ORBRAY_OPENCL_INCLUDE})
 
 file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS src/kernel/*.h)

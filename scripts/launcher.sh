@@ -8,5 +8,6 @@ present=$(getconf GNU_LIBC_VERSION 2>/dev/null)
 if printf '%s\n' "$floor" "${present#glibc }" | sort -CV; then
     exec "$root/libexec/orbray" "$@"
 fi
-exec "$root/lib/glibc/ld.so" --library-path "$root/lib/glibc:$root/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" \
+bundled=$root/libexec/libraries
+exec "$bundled/glibc/ld.so" --library-path "$bundled/glibc:$bundled${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" \
     "$root/libexec/orbray" "$@"

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SOURCE_FOLDERS = ("bench", "include", "src", "tests")
+SOURCE_FOLDERS = ("bench", "examples", "include", "src", "tests")
 PAGE = ROOT / "src" / "viewer" / "page"
 TYPE_CHECK = ["tsc", "--noEmit", "--allowJs", "--checkJs", "--strict", "--target", "es2020"]
 # Kernels are compiled for several instruction sets, and linted for one.
@@ -30,7 +30,7 @@ Command = Sequence[str | Path]
 
 def format_command() -> Command:
     files = [path for folder in SOURCE_FOLDERS for path in (ROOT / folder).rglob("*")]
-    sources = [path for path in files if path.suffix in (".c", ".h", ".cl", ".cu", ".js")]
+    sources = [path for path in files if path.suffix in (".c", ".cpp", ".h", ".cl", ".cu", ".js")]
     return ["clang-format", "--dry-run", "--Werror", *sorted(sources)]
 
 
@@ -42,7 +42,7 @@ def script_commands() -> list[Command]:
         [sys.executable, "-m", "mypy"],
         ["eslint", "--format", "unix", PAGE],
         [*TYPE_CHECK, *sorted(PAGE.glob("*.js"))],
-        ["shellcheck", ROOT / ".ci" / "run", *sorted((ROOT / "scripts").glob("*.sh"))],
+        ["shellcheck", ROOT / ".ci" / "run", *sorted([*ROOT.glob("scripts/*.sh"), *ROOT.glob("completions/*.bash")])],
     ]
 
 
@@ -62,7 +62,9 @@ def tidy_commands(build: Path) -> list[Command]:
     database = build / "lint"
     database.mkdir(exist_ok=True)
     (database / "compile_commands.json").write_text(json.dumps(entries))
-    return [["clang-tidy", "--quiet", "-p", database, file] for file in sorted({entry["file"] for entry in entries})]
+    built: list[Command] = [["clang-tidy", "--quiet", "-p", database, file] for file in sorted({entry["file"] for entry in entries})]
+    callers = [*ROOT.glob("examples/c/*.c"), *ROOT.glob("examples/c/*.cpp"), ROOT / "bench" / "frame_cost.c"]
+    return [*built, *(["clang-tidy", "--quiet", file, "--", f"-I{ROOT / 'include'}"] for file in sorted(callers))]
 
 
 def passes(command: Command) -> bool:

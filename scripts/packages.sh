@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: packages.sh GROUP...
+# Usage: packages.sh [--list] GROUP...
 # Installs the Debian or Ubuntu packages that the groups need and the machine lacks. Where it cannot, it lists them and
 # lets the build try: a cluster may have the same software as modules.
 set -eu
@@ -7,6 +7,7 @@ set -eu
 wanted=
 for group; do
     case $group in
+    --list) ;;
     build)
         wanted="$wanted gcc libc6-dev make cmake pkg-config opencl-c-headers"
         wanted="$wanted libjpeg-dev zlib1g-dev libdeflate-dev libjansson-dev libopenexr-dev libstb-dev libmpfr-dev"
@@ -18,13 +19,20 @@ for group; do
         wanted="$wanted libcmocka-dev libpng-dev python3-numpy python3-pil python3-pytest"
         wanted="$wanted ocl-icd-libopencl1 pocl-opencl-icd python3-jsonschema openexr"
         wanted="$wanted ffmpeg libopenmpi-dev openmpi-bin chromium python3-websocket python3-pip"
+        wanted="$wanted g++ abigail-tools man-db zsh bash-completion python3-ase python3-mdanalysis"
         ;;
     lint) wanted="$wanted clang clang-format clang-tidy shellcheck python3-venv eslint node-typescript" ;;
-    dist) wanted="$wanted patchelf" ;;
+    dist) wanted="$wanted patchelf dpkg-dev file python3-venv" ;;
+    test-dist) wanted="$wanted clang git python3-venv python3-pytest python3-numpy python3-pil" ;;
+    aarch64) wanted="$wanted gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user mmdebstrap" ;;
     *) echo "packages.sh: unknown group '$group'" >&2 && exit 2 ;;
     esac
 done
 
+if [ "${1:-}" = --list ]; then
+    echo "$wanted"
+    exit
+fi
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     echo "This step needs your system's equivalents of these Debian packages:$wanted"
     exit

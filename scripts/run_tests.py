@@ -55,12 +55,12 @@ def count(outcomes: list[str], status: int) -> Counter[str]:
     return counts
 
 
-def run_cmocka(program: Path, environment: dict[str, str]) -> Counter[str]:
+def run_cmocka(program: Path, environment: dict[str, str], emulator: str | None) -> Counter[str]:
     if not program.is_file():
         print(f"{program} was not built", flush=True)
         return Counter(failed=1)
     result = subprocess.run(
-        [program], env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+        [emulator, program] if emulator else [program], env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
     )
     cases = cmocka_cases(result.stdout)
     counts = count([outcome for _, outcome in cases], result.returncode)
@@ -95,14 +95,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder")
     parser.add_argument("--jobs", type=int, default=1, help="cmocka programs to run at once")
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="these cmocka programs, and no pytest")
+    parser.add_argument("--emulator", help="runs programs that were built for another machine")
     options = parser.parse_args()
     build = options.build.resolve()
     environment = environment_for(build)
 
-    programs = [build / "tests" / source.stem for source in sorted(TESTS.glob("test_*.c"))]
+    names = options.only or [source.stem for source in sorted(TESTS.glob("test_*.c"))]
     with ThreadPoolExecutor(options.jobs) as pool:
-        total = sum(pool.map(lambda program: run_cmocka(program, environment), programs), Counter[str]())
-    total += run_pytest(build / "pytest.xml", environment)
+        total = sum(pool.map(lambda name: run_cmocka(build / "tests" / name, environment, options.emulator), names), Counter[str]())
+    if not options.only:
+        total += run_pytest(build / "pytest.xml", environment)
     print(summary(total))
     return 1 if total["failed"] else 0
 

@@ -1,8 +1,11 @@
-/* orbray: ray-traced spheres and escape-time fractals on CPUs and GPUs. */
+/* orbray: ray-traced spheres and escape-time fractals on CPUs and GPUs. The manual is docs/library.md.
+ *
+ * One thread uses a renderer, or changes settings, at a time. All else may be done from any number of threads. */
 #ifndef ORBRAY_ORBRAY_H
 #define ORBRAY_ORBRAY_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -10,10 +13,17 @@ extern "C" {
 
 #define ORBRAY_API __attribute__((visibility("default")))
 
+/* Descriptors grow at the end, and their zeros are the defaults. The macros fill one in C and in C++20. */
+#ifdef __cplusplus
+#define ORBRAY_DESCRIPTOR(type, ...) (type{.struct_size = sizeof(type), __VA_ARGS__})
+#else
+#define ORBRAY_DESCRIPTOR(type, ...) ((type){.struct_size = sizeof(type), __VA_ARGS__})
+#endif
+
 typedef enum orbray_status {
     ORBRAY_OK = 0,
     ORBRAY_ERROR_ARGUMENT = 1, /* A setting or an argument is wrong. */
-    ORBRAY_ERROR_INPUT = 2,    /* An input file is missing or malformed. */
+    ORBRAY_ERROR_INPUT = 2,    /* An input file is missing or malformed, or an array holds a wrong value. */
     ORBRAY_ERROR_OUTPUT = 3,   /* An output file cannot be written. */
     ORBRAY_ERROR_MEMORY = 4,   /* Too little host or device memory. */
     ORBRAY_ERROR_DEVICE = 5,   /* A device is missing or has failed. */
@@ -26,15 +36,16 @@ ORBRAY_API const char *orbray_last_error(void);
 /* Such as "0.1.0". */
 ORBRAY_API const char *orbray_version(void);
 
-/* Settings have the names and the values of the command's flags, without the dashes: "size" and "800x600". */
+/* Settings have the names and the values of the command's flags, without the dashes: "size" and "800x600". A call that
+ * only reads them takes NULL for the defaults. */
 typedef struct orbray_settings orbray_settings;
 
 /* Every setting starts at its default. On failure `*out` is NULL. */
 ORBRAY_API orbray_status orbray_settings_create(orbray_settings **out);
 ORBRAY_API void orbray_settings_destroy(orbray_settings *settings); /* Accepts NULL. */
 
-/* Copies `value`, which replaces any earlier one; each "raw" adds an array. A switch takes "true" or "false". Numbers
- * have a decimal point in every locale. A failure changes nothing. */
+/* Copies `value`, which replaces any earlier one; each "raw" adds an array. A switch takes "true" or "false", and
+ * NULL puts the default back. Numbers have a decimal point in every locale. A failure changes nothing. */
 ORBRAY_API orbray_status orbray_settings_set(orbray_settings *settings, const char *name, const char *value);
 
 /* The calls that take settings. Each refuses a setting that is not for it. */
@@ -69,7 +80,7 @@ typedef struct orbray_observer {
     int (*progress)(void *user, double done);
     void (*notify)(void *user, orbray_event event, const char *text);
 } orbray_observer;
-#define ORBRAY_OBSERVER(...) ((orbray_observer){.struct_size = sizeof(orbray_observer), __VA_ARGS__})
+#define ORBRAY_OBSERVER(...) ORBRAY_DESCRIPTOR(orbray_observer, __VA_ARGS__)
 
 /* These write the picture and the other files that the settings name. A failure leaves existing files as they were.
  * Cancelling does too, but once rendering has begun it saves the picture so far as NAME.partial.png. `file` is a
@@ -86,6 +97,82 @@ ORBRAY_API orbray_status orbray_fractal(const char *location, const orbray_setti
 ORBRAY_API orbray_status orbray_info(const char *file, const orbray_settings *settings, const orbray_observer *observer,
                                      char **json);
 ORBRAY_API orbray_status orbray_devices(char **json);
+
+/* Draws into memory, and keeps its device and its scene from one picture to the next. */
+typedef struct orbray_renderer orbray_renderer;
+
+typedef struct orbray_renderer_desc {
+    size_t struct_size; /* Set by ORBRAY_RENDERER_DESC. */
+    const char *file;   /* As for orbray_render() or orbray_fractal(). Without one, particles come from arrays. */
+    uint32_t fractal;   /* Nonzero draws a Mandelbrot or Julia set. */
+    uint32_t steady;    /* Nonzero keeps the first framing, radii and colours while the arrays or "frame" change. */
+} orbray_renderer_desc;
+#define ORBRAY_RENDERER_DESC(...) ORBRAY_DESCRIPTOR(orbray_renderer_desc, __VA_ARGS__)
+
+/* `desc` is copied, and may be NULL. Nothing is read or opened before the first picture. On failure `*out` is NULL. */
+ORBRAY_API orbray_status orbray_renderer_create(const orbray_renderer_desc *desc, orbray_renderer **out);
+ORBRAY_API void orbray_renderer_destroy(orbray_renderer *renderer); /* Accepts NULL. */
+
+/* Numbers are in the machine's byte order. */
+enum {
+    ORBRAY_FLOAT32 = 0,
+    ORBRAY_FLOAT64 = 1,
+    ORBRAY_INT8 = 2,
+    ORBRAY_INT16 = 3,
+    ORBRAY_INT32 = 4,
+    ORBRAY_INT64 = 5,
+    ORBRAY_UINT8 = 6,
+    ORBRAY_UINT16 = 7,
+    ORBRAY_UINT32 = 8,
+    ORBRAY_UINT64 = 9,
+    ORBRAY_TEXT = 10 /* A row is one text of `columns` bytes, which a zero may end earlier. */
+};
+
+enum { ORBRAY_MEMORY_HOST = 0, ORBRAY_MEMORY_CUDA = 1 };
+
+typedef struct orbray_array {
+    size_t struct_size; /* Set by ORBRAY_ARRAY. */
+    const void *data;   /* The first row's first item. */
+    size_t rows;
+    size_t columns;                      /* 0 stands for 1. */
+    ptrdiff_t row_stride, column_stride; /* In bytes, of either sign; 0 where there are no gaps. */
+    uint32_t type;                       /* ORBRAY_FLOAT32 or another. */
+    uint32_t memory;                     /* ORBRAY_MEMORY_HOST or ORBRAY_MEMORY_CUDA. */
+} orbray_array;
+#define ORBRAY_ARRAY(...) ORBRAY_DESCRIPTOR(orbray_array, __VA_ARGS__)
+
+/* Gives the particles a "position", "radius", "color", "type", "element" or any other column, or a "cell", "periodic"
+ * or "bonds"; a NULL `array` takes it away. The data is not copied: it must last until it is replaced or the renderer
+ * is destroyed. Only orbray_renderer_draw() reads it. After changing the data, set the array again. */
+ORBRAY_API orbray_status orbray_renderer_set_array(orbray_renderer *renderer, const char *name,
+                                                   const orbray_array *array);
+
+/* Starts a picture and works until it is complete, the "time-limit" has passed or the observer cancels. The settings
+ * are copied; those for files to write and for movies are refused. */
+ORBRAY_API orbray_status orbray_renderer_draw(orbray_renderer *renderer, const orbray_settings *settings,
+                                              const orbray_observer *observer);
+/* Goes on with that picture likewise. It ends with the same bits as if it had never stopped. */
+ORBRAY_API orbray_status orbray_renderer_refine(orbray_renderer *renderer, const orbray_observer *observer);
+
+/* Made by the library, and independent of the renderer. Later versions may add fields at the end. */
+typedef struct orbray_image {
+    void *pixels;                     /* From the top row down, without gaps. They may be changed before saving. */
+    uint32_t width, height, channels; /* A picture is RGB, or RGBA if its background is transparent. */
+    uint32_t type;      /* Of a picture, ORBRAY_UINT8, ORBRAY_UINT16 or ORBRAY_FLOAT32, as "bit-depth" asks. */
+    uint32_t samples;   /* The passes so far. */
+    uint32_t complete;  /* Zero if refining would add samples. */
+    const char *device; /* The one that drew it, such as "cuda:0". */
+} orbray_image;
+
+/* Gives the picture as it stands if `name` is NULL, and otherwise an array that "raw" knows, such as "depth". On
+ * failure
+ * `*out` is NULL. */
+ORBRAY_API orbray_status orbray_renderer_read(orbray_renderer *renderer, const char *name,
+                                              const orbray_observer *observer, orbray_image **out);
+
+/* Writes a picture as a PNG, JPEG, PPM or EXR, by the suffix. A failure leaves an existing file as it was. */
+ORBRAY_API orbray_status orbray_image_save(const orbray_image *image, const char *path);
+ORBRAY_API void orbray_image_destroy(orbray_image *image); /* Accepts NULL. */
 
 #ifdef __cplusplus
 }

@@ -91,8 +91,11 @@ static orbray_status sample(struct bands *bands, struct film *film, uint32_t til
     TRY(keeper_recall_film(&bands->keeper, film, tile, &saved));
     bands_next(bands, (double)film_tile(film, tile).count * bands->source->samples);
     const double start_ms = clock_ms();
-    const struct film_control control = {isfinite(limit_ms) ? start_ms + limit_ms : 0, proceed_sampling,
-                                         &(struct sampling){bands, film, tile}, pause_sampling, saved};
+    const struct film_control control = {.deadline_ms = isfinite(limit_ms) ? start_ms + limit_ms : 0,
+                                         .proceed = proceed_sampling,
+                                         .context = &(struct sampling){bands, film, tile},
+                                         .pause = pause_sampling,
+                                         .saved = saved};
     const orbray_status status = film_accumulate(film, tile, &control);
     memory_release(saved, film_saved_size(film, tile));
     bands->job->times.render_ms += clock_ms() - start_ms;

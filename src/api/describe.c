@@ -106,6 +106,9 @@ orbray_status orbray_info(const char *file, const orbray_settings *settings, con
                           char **json)
 {
     *json = NULL;
+    if (!file)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "orbray_info() needs a file");
+    TRY(settings_or_defaults(&settings));
     TRY(settings_check_use(settings, ORBRAY_FOR_INFO, "info"));
     struct reading reading = {0};
     TRY(observer_copy(observer, &reading.observer));

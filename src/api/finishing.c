@@ -38,7 +38,7 @@ struct film_options finishing_film(const orbray_settings *settings, const struct
         .exposure = settings->exposure,
         .tone_map = (enum tone_map)settings->tone_map,
         .linear = settings->linear,
-        .sixteen_bits = settings->bit_depth,
+        .sixteen_bits = settings->bit_depth == DEPTH_16,
         .adaptive = settings_given(settings, "adaptive") ? settings->adaptive : usually_adaptive,
         .tolerance = (uint32_t)settings->tolerance,
         .noise = source->noise,

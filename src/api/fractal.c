@@ -146,5 +146,6 @@ orbray_status crew_fractal(const struct crew *crew, const char *location, const 
 
 orbray_status orbray_fractal(const char *location, const orbray_settings *settings, const orbray_observer *observer)
 {
+    TRY(settings_or_defaults(&settings));
     return crew_fractal(&crew_of_one, location, settings, observer);
 }

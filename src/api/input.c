@@ -6,6 +6,8 @@
 #include "api/scene_settings.h"
 #include "base/error.h"
 #include "io/model/particles.h"
+#include "io/model/resident.h"
+#include "io/model/transfer.h"
 #include "kernel/trace/shape.h"
 
 #include <stdlib.h>
@@ -104,6 +106,16 @@ orbray_status input_open(const char *path, const orbray_settings *flags, struct 
     return list_files(out);
 }
 
+orbray_status input_open_arrays(const struct given *given, const orbray_settings *flags, struct input *out)
+{
+    *out = (struct input){.path = GIVEN_PATH, .given = given};
+    TRY(input_take_flags(out, flags));
+    TRY(list_sources(out));
+    TRY(list_files(out));
+    *out->files = NULL;
+    return ORBRAY_OK;
+}
+
 void input_close(struct input *input)
 {
     for (size_t i = 0; i < input->source_count; i++) {
@@ -137,12 +149,34 @@ struct particle_options input_file_options(const struct input *input, size_t sou
     return options;
 }
 
+static orbray_status read_arrays(const struct input *input, struct model_options *options, struct description *out)
+{
+    options->file.given = input->given;
+    if (!input->owner)
+        return particles_add(GIVEN_PATH, options, out);
+    TRY(device_wait_for_others(input->owner));
+    if (input->owner_draws)
+        TRY(resident_add(input->owner, options, out));
+    if (out->feed.count > 0)
+        return ORBRAY_OK;
+    struct host_arrays *host;
+    orbray_status status = transfer_to_host(input->owner, input->given, NULL, 0, &host);
+    if (status == ORBRAY_OK) {
+        options->file.given = &host->given;
+        status = particles_add(GIVEN_PATH, options, out);
+    }
+    transfer_release(host);
+    return status;
+}
+
 static orbray_status read_with(struct input *input, size_t index, const struct input_frame *frame,
                                struct model_options *options, struct description *out)
 {
     struct particle_source *source = &input->sources[index];
+    options->steady = source->steady;
+    if (input->given)
+        return read_arrays(input, options, out);
     if (frame) {
-        options->steady = source->steady;
         options->lenient |= frame->lenient;
         options->file.frame = source->moves ? frame->frame : options->file.frame;
     } else if (source->files.count > 1 && source->catalog.count == 0) {

@@ -4,18 +4,22 @@
 #include "api/keyframes.h"
 #include "api/reading.h"
 #include "io/particles/catalog.h"
+#include "io/particles/given.h"
 
 /* The particles of the input, or of one of a scene's entries. */
 struct particle_source {
     struct file_list files;
     struct catalog catalog; /* Empty, unless there is a movie or several files. */
-    /* For a movie: */
-    struct steady *steady; /* Not the source's own. */
-    bool moves;            /* It has the movie's frames, and not one that stays. */
+    struct steady *steady;  /* Not the source's own; NULL for a still. */
+    bool moves;             /* It has the movie's frames, and not one that stays. */
 };
 
 struct input {
     const char *path;
+    /* Unless NULL, arrays in place of any file; the device that has any of them; and whether that one will draw. */
+    const struct given *given;
+    struct device *owner;
+    bool owner_draws;
     const orbray_settings *flags;
     const orbray_settings *settings; /* Those that hold, at the first keyframe. */
     struct scene_file *scene;        /* NULL for particle files. */
@@ -34,6 +38,7 @@ struct input_frame {
 
 /* Reads what is needed to begin. Keeps the arguments. Close the input even after a failure. */
 orbray_status input_open(const char *path, const orbray_settings *flags, struct input *out);
+orbray_status input_open_arrays(const struct given *given, const orbray_settings *flags, struct input *out);
 void input_close(struct input *input);
 
 /* Replaces the flags by others that name the same files, and keeps those. */

@@ -1,22 +1,11 @@
 #include "api/observer.h"
 
+#include "api/descriptor.h"
 #include "base/error.h"
-#include "base/util.h"
-
-#include <string.h>
 
 orbray_status observer_copy(const orbray_observer *given, orbray_observer *out)
 {
-    *out = (orbray_observer){.struct_size = sizeof *out};
-    if (!given)
-        return ORBRAY_OK;
-    if (given->struct_size == 0)
-        return error_set(ORBRAY_ERROR_ARGUMENT, "the observer's struct_size is not set");
-    for (size_t i = sizeof *out; i < given->struct_size; i++)
-        if (((const char *)given)[i])
-            return error_set(ORBRAY_ERROR_ARGUMENT, "the observer needs a newer orbray than " ORBRAY_VERSION);
-    memcpy(out, given, MIN(given->struct_size, sizeof *out));
-    return ORBRAY_OK;
+    return descriptor_copy(given, "observer", out, sizeof *out);
 }
 
 bool observer_cancels(const orbray_observer *observer, double done)

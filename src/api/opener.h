@@ -4,6 +4,9 @@
 #include "base/task.h"
 #include "device/device.h"
 
+/* For choosing a device before it is known how many pictures there will be. */
+#define OPENER_GUESSED_FRAMES 100
+
 struct opener {
     const char *id;
     unsigned threads, turn;

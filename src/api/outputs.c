@@ -21,10 +21,23 @@ static orbray_status choose_video_frames(struct outputs *outputs, const orbray_s
     if (settings->bit_depth || settings->linear)
         return error_set(ORBRAY_ERROR_ARGUMENT,
                          "%s needs pictures, as in -o frame%%04d.png: a video has 8 bits of sRGB",
-                         settings->linear ? "--linear" : "--bit-depth 16");
+                         settings->linear ? "--linear" : "--bit-depth");
     if (settings->fps > video->most_fps)
         return error_set(ORBRAY_ERROR_ARGUMENT, "--fps can be at most %.0f for a %s, or browsers would play it slowly",
                          video->most_fps, video->name);
+    return ORBRAY_OK;
+}
+
+orbray_status outputs_check_format(const struct image_format *format, bool alpha, enum bit_depth depth)
+{
+    if (alpha && !format->alpha)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--background transparent needs a PNG or an EXR: %s has no alpha",
+                         format->name);
+    if (depth == DEPTH_16 && !format->sixteen_bits)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--bit-depth 16 needs a PNG or a PPM: %s has %s", format->name,
+                         format->floats ? "floats" : "8 bits");
+    if (depth == DEPTH_FLOAT && !format->floats)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--bit-depth 32 needs an EXR: %s has no floats", format->name);
     return ORBRAY_OK;
 }
 
@@ -33,17 +46,10 @@ static orbray_status choose_format(struct outputs *outputs, const char *name, co
     if ((outputs->video = video_format_for(name)))
         return choose_video_frames(outputs, settings);
     TRY(image_format_for(name, &outputs->format));
-    const struct image_format *format = outputs->format;
-    if (settings->background.transparent && !format->alpha)
-        return error_set(ORBRAY_ERROR_ARGUMENT, "--background transparent needs a PNG or an EXR: %s has no alpha",
-                         format->name);
-    if (settings->bit_depth && !format->sixteen_bits)
-        return error_set(ORBRAY_ERROR_ARGUMENT, "--bit-depth 16 needs a PNG or a PPM: %s has %s", format->name,
-                         format->floats ? "floats" : "8 bits");
-    return ORBRAY_OK;
+    return outputs_check_format(outputs->format, settings->background.transparent, settings->bit_depth);
 }
 
-static orbray_status find_channel(const struct subject *subject, const char *name, uint32_t *channel)
+orbray_status outputs_find_channel(const struct subject *subject, const char *name, uint32_t *channel)
 {
     char known[256] = "";
     for (*channel = 0; *channel < subject->channel_count; ++*channel) {
@@ -107,7 +113,7 @@ orbray_status outputs_plan(struct outputs *outputs, const orbray_settings *setti
     outputs->raws = outputs->files + outputs->count;
     outputs->raw_count = settings->raw.count;
     for (size_t i = 0; i < outputs->raw_count; i++) {
-        TRY(find_channel(subject, settings->raw.items[i].channel, &outputs->raw_channels[i]));
+        TRY(outputs_find_channel(subject, settings->raw.items[i].channel, &outputs->raw_channels[i]));
         if (is_movie && !numbered_parse(settings->raw.items[i].path, &(struct numbered){0}))
             return error_set(ORBRAY_ERROR_ARGUMENT,
                              "--raw needs a file for each frame of a movie, as in --raw %s=%s%%04d.npy",

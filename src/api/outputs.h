@@ -33,6 +33,9 @@ struct outputs {
 orbray_status outputs_plan(struct outputs *outputs, const orbray_settings *settings, const struct subject *subject,
                            const orbray_observer *observer);
 
+orbray_status outputs_check_format(const struct image_format *format, bool alpha, enum bit_depth depth);
+orbray_status outputs_find_channel(const struct subject *subject, const char *name, uint32_t *channel);
+
 /* Whether a name is that of a video or a sequence. Of those, outputs_plan() only checks the numbered files. */
 bool outputs_name_a_movie(const char *name);
 

@@ -64,7 +64,7 @@ orbray_status record_make(const orbray_settings *settings, const struct subject 
     const bool render = subject->use == ORBRAY_FOR_RENDER;
     json_t *record = json_pack("{si ss ss}", "version", RECORD_VERSION, "program", "orbray " ORBRAY_VERSION, "command",
                                render ? "render" : "fractal");
-    if (render)
+    if (render && subject->inputs[0])
         json_put(&record, "input", json_foreign_text(subject->inputs[0]));
     json_put(&record, "settings", record_settings(settings));
     if (frame)

@@ -6,25 +6,7 @@
 #include "base/clock.h"
 #include "io/location/location.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
-
-/* On one CPU core, for choosing a device. The bytes are read, and their spheres built into a structure. */
-#define RAYS_PER_MS 1.5e4
-#define BYTES_PER_MS 2e5
-/* The device opens while a movie's frames are counted. */
-#define GUESSED_FRAMES 100
-
-static double estimate_core_ms(const struct input *input, bool is_movie)
-{
-    double bytes = 0;
-    struct stat file;
-    for (const char *const *path = input->files; *path; path++)
-        bytes += stat(*path, &file) == 0 ? (double)file.st_size : 0;
-    const struct tracer_options options = shot_options(input);
-    const double frames = !is_movie ? 1 : fmax(input->settings->duration * input->settings->fps, GUESSED_FRAMES);
-    return bytes / BYTES_PER_MS + frames * tracer_ray_estimate(&options) / RAYS_PER_MS;
-}
 
 static orbray_status read_and_trace(struct job *job, struct input *input, struct shot *shot)
 {
@@ -90,7 +72,7 @@ static orbray_status render_input(const struct crew *crew, struct input *input, 
                                     .channel_count = TRACER_CHANNEL_COUNT};
     struct job *job;
     orbray_status status =
-        job_create(crew, input->settings, observer, &subject, estimate_core_ms(input, is_movie), &job);
+        job_create(crew, input->settings, observer, &subject, shot_estimate_core_ms(input, is_movie), &job);
     if (status == ORBRAY_OK) {
         job->start_ms = start_ms;
         status = is_movie ? particle_movie_make(job, input) : make_still(job, input);
@@ -129,5 +111,8 @@ orbray_status crew_render(const struct crew *crew, const char *file, const orbra
 
 orbray_status orbray_render(const char *file, const orbray_settings *settings, const orbray_observer *observer)
 {
+    if (!file)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "orbray_render() needs a file; a renderer draws arrays");
+    TRY(settings_or_defaults(&settings));
     return crew_render(&crew_of_one, file, settings, observer);
 }

@@ -64,8 +64,8 @@ const struct setting setting_table[] = {
             "Samples for each pixel; 1 takes the pixel's centre."),
     SETTING("time-limit", "S", time_limit, PICTURES, POSITIVE, OTHERWISE("none"),
             "Stop adding samples after this many seconds of rendering a picture or a frame."),
-    SETTING("bit-depth", "N", bit_depth, PICTURES, CHOICE("8, 16"), PRESET("8"),
-            "Bits for each channel of a PNG or PPM."),
+    SETTING("bit-depth", "N", bit_depth, PICTURES, CHOICE("8, 16, 32"), PRESET("8"),
+            "Bits for each channel of a PNG or PPM; 32 is the linear floats of an EXR."),
     SETTING("raw", "NAME=FILE.npy", raw, PICTURES,
             WORDS(SETTING_RAW, "NAME=FILE, where NAME is id, depth, normal or ao for render, and count, smooth or "
                                "distance for fractal"),

@@ -5,6 +5,7 @@
 #include "base/spelling.h"
 #include "base/util.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,15 +77,30 @@ static orbray_status refuse_name(const char *typed)
     return error_set(ORBRAY_ERROR_ARGUMENT, "unknown option --%s: did you mean --%s?", typed, suggestion.nearest);
 }
 
+static orbray_status copy_all_but(const orbray_settings *from, size_t left_out, orbray_settings **out);
+
+static orbray_status restore_default(orbray_settings *settings, size_t index)
+{
+    orbray_settings *others;
+    TRY(copy_all_but(settings, index, &others));
+    const orbray_settings before = *settings;
+    *settings = *others;
+    *others = before;
+    orbray_settings_destroy(others);
+    return ORBRAY_OK;
+}
+
 orbray_status orbray_settings_set(orbray_settings *settings, const char *name, const char *value)
 {
     const size_t index = index_of(name);
     if (index == setting_count)
         return refuse_name(name);
+    if (!value)
+        return restore_default(settings, index);
     const struct setting *row = &setting_table[index];
     void *field = field_of(settings, row);
-    TRY(setting_parse(row, value ? value : "", field));
-    char *text = strdup(setting_is_by_type(row) && *(char **)field ? *(char **)field : value ? value : "");
+    TRY(setting_parse(row, value, field));
+    char *text = strdup(setting_is_by_type(row) && *(char **)field ? *(char **)field : value);
     if (!text)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for a setting");
     free(settings->given[index]);
@@ -159,6 +175,24 @@ static orbray_status copy_setting(orbray_settings *to, const orbray_settings *fr
     return status;
 }
 
+static orbray_status copy_all_but(const orbray_settings *from, size_t left_out, orbray_settings **out)
+{
+    TRY(orbray_settings_create(out));
+    orbray_status status = ORBRAY_OK;
+    for (size_t i = 0; from && i < setting_count && status == ORBRAY_OK; i++)
+        status = i == left_out ? ORBRAY_OK : copy_setting(*out, from, i);
+    if (status != ORBRAY_OK) {
+        orbray_settings_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+orbray_status settings_copy(const orbray_settings *from, orbray_settings **out)
+{
+    return copy_all_but(from, setting_count, out);
+}
+
 orbray_status settings_combine(const orbray_settings *file, const orbray_settings *flags, orbray_settings **out)
 {
     TRY(orbray_settings_create(out));
@@ -171,6 +205,22 @@ orbray_status settings_combine(const orbray_settings *file, const orbray_setting
         *out = NULL;
     }
     return status;
+}
+
+static orbray_settings *defaults;
+
+static void make_defaults(void)
+{
+    orbray_settings_create(&defaults);
+}
+
+orbray_status settings_or_defaults(const orbray_settings **settings)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (*settings)
+        return ORBRAY_OK;
+    pthread_once(&once, make_defaults);
+    return (*settings = defaults) ? ORBRAY_OK : error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the settings");
 }
 
 orbray_status settings_check_use(const orbray_settings *settings, unsigned use, const char *command)

@@ -12,6 +12,8 @@
 #define SETTINGS_MAX_RAWS 16
 #define SETTINGS_MAX_ROWS 128
 
+enum bit_depth { DEPTH_8, DEPTH_16, DEPTH_FLOAT };
+
 struct raw_requests {
     size_t count;
     struct raw_request {
@@ -27,7 +29,7 @@ struct orbray_settings {
     uint32_t size[2];
     uint64_t samples, threads, seed;
     double time_limit;
-    unsigned bit_depth; /* 0 for 8 bits, 1 for 16. */
+    unsigned bit_depth; /* An enum bit_depth. */
     struct raw_requests raw;
 
     char *format, *topology, *assembly, *types;
@@ -78,6 +80,12 @@ bool settings_given(const orbray_settings *settings, const char *name);
 
 /* The name of a setting that only a movie has and that is not at its default, or NULL. */
 const char *settings_find_motion(const orbray_settings *settings);
+
+/* Replaces NULL by constant settings that are all at their defaults. */
+orbray_status settings_or_defaults(const orbray_settings **settings);
+
+/* `from` may be NULL. */
+orbray_status settings_copy(const orbray_settings *from, orbray_settings **out);
 
 /* Makes settings from a file's and the flags. A flag replaces the same setting, and those that would contradict it. */
 orbray_status settings_combine(const orbray_settings *file, const orbray_settings *flags, orbray_settings **out);

@@ -7,6 +7,11 @@
 #include "base/error.h"
 #include "io/environment/environment.h"
 
+#include <sys/stat.h>
+
+/* On one CPU core, for choosing a device. The bytes are read, and their spheres built into a structure. */
+#define RAYS_PER_MS 1.5e4
+#define BYTES_PER_MS 2e5
 /* On a white ground, as a share of white. */
 #define BURNING_LIGHT 2
 
@@ -34,6 +39,17 @@ struct tracer_options shot_options(const struct input *input)
                 .rotation = settings->environment_rotation},
         .retouch = finishing_retouch(settings),
     };
+}
+
+double shot_estimate_core_ms(const struct input *input, bool is_movie)
+{
+    double bytes = input->given ? (double)given_rows(input->given) * sizeof(struct sphere) : 0;
+    struct stat file;
+    for (const char *const *path = input->files; *path; path++)
+        bytes += stat(*path, &file) == 0 ? (double)file.st_size : 0;
+    const struct tracer_options options = shot_options(input);
+    const double frames = !is_movie ? 1 : fmax(input->settings->duration * input->settings->fps, OPENER_GUESSED_FRAMES);
+    return bytes / BYTES_PER_MS + frames * tracer_ray_estimate(&options) / RAYS_PER_MS;
 }
 
 orbray_status shot_read_environment(struct shot *shot, const struct input *input)

@@ -4,6 +4,7 @@
 #include "bench/bench.h"
 #include "cli/answers.h"
 #include "cli/arguments.h"
+#include "cli/completion.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/interrupt.h"
@@ -133,6 +134,8 @@ static int dispatch(int argc, char **argv)
         return bench_main(argc - 1, argv + 1);
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
         help_overview(stdout, commands, COUNT_OF(commands));
+    else if (strcmp(word, "__complete") == 0 && argc == 5)
+        completion_print(commands, COUNT_OF(commands), argv + 2);
     else if (strcmp(word, "--version") == 0)
         printf("orbray %s\n", orbray_version());
     else if (access(word, F_OK) == 0)

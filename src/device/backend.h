@@ -33,6 +33,9 @@ struct device_backend {
     orbray_status (*wait)(struct device *device);
     orbray_status (*start_timer)(struct device *device);
     orbray_status (*stop_timer)(struct device *device, double *milliseconds);
+    /* Only of a back end whose memory callers can give. */
+    orbray_status (*find_owner)(const void *address, char id[32]);
+    orbray_status (*wait_for_others)(struct device *device);
 };
 
 extern const struct device_backend cpu_backend, cuda_backend, opencl_backend;

@@ -145,6 +145,18 @@ orbray_status device_download(struct device *device, void *to, const struct buff
     return size ? device->backend->download(device, to, from, offset, size) : ORBRAY_OK;
 }
 
+orbray_status device_find_owner(const void *address, char id[32])
+{
+    if (!cuda_backend.find_owner)
+        return error_set(ORBRAY_ERROR_DEVICE, "this orbray was built without CUDA");
+    return cuda_backend.find_owner(address, id);
+}
+
+orbray_status device_wait_for_others(struct device *device)
+{
+    return device->backend->wait_for_others(device);
+}
+
 orbray_status device_launch(struct device *device, const struct launch *launch)
 {
     for (uint64_t first = 0; first < launch->items; first += MAX_LAUNCH_ITEMS)

@@ -82,6 +82,11 @@ orbray_status device_zero(struct device *device, struct buffer *buffer);
 orbray_status device_upload(struct device *device, struct buffer *to, size_t offset, const void *from, size_t size);
 orbray_status device_download(struct device *device, void *to, const struct buffer *from, size_t offset, size_t size);
 
+/* Gives the id of the device whose memory holds a caller's CUDA address. */
+orbray_status device_find_owner(const void *address, char id[32]);
+/* For a buffer whose handle is such an address: waits for all that this process has asked of the device. */
+orbray_status device_wait_for_others(struct device *device);
+
 /* May return before the kernel ends; a fault is then reported by a later call. */
 orbray_status device_launch(struct device *device, const struct launch *launch);
 orbray_status device_wait(struct device *device);

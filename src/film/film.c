@@ -48,28 +48,29 @@ static uint32_t margin_rows(const struct film *film)
     return (uint32_t)divide_up(selections, FILM_ROW_STEP) * FILM_ROW_STEP;
 }
 
-static orbray_status allocate_buffers(struct film *film)
+/* A size of 0 leaves no buffer. */
+static orbray_status fit_buffer(const struct film *film, size_t size, struct buffer **buffer)
 {
-    static const char purpose[] = "the picture";
+    if (*buffer && (*buffer)->size != size)
+        device_release(film->device, buffer);
+    return *buffer || size == 0 ? ORBRAY_OK : device_allocate(film->device, size, "the picture", buffer);
+}
+
+static orbray_status fit_buffers(struct film *film)
+{
     const size_t rows = MIN(film->options.tile_rows + 2 * film->margin, film->source.height);
     const size_t pixels = film->source.width * rows + film->device->traits.lanes;
-    const size_t pixel_size = MAX(film_pixel_size(&film->options), sizeof(k_uint));
-    TRY(device_allocate(film->device, pixels * sizeof(struct k_float4), purpose, &film->sums));
-    TRY(device_allocate(film->device, pixels * sizeof(k_uint), purpose, &film->counts));
-    TRY(device_allocate(film->device, pixels * pixel_size, purpose, &film->pixels));
-    if (film->options.adaptive || film->options.noise > 0)
-        TRY(device_allocate(film->device, pixels, purpose, &film->selected));
-    if (film->options.noise > 0) {
-        TRY(device_allocate(film->device, pixels * sizeof(struct pixel_history), purpose, &film->histories));
-        TRY(device_allocate(film->device, sizeof(k_uint), purpose, &film->any_selected));
-    }
-    if (film->source.samples > RUN_SAMPLES)
-        TRY(device_allocate(film->device, film->sums->size, purpose, &film->earlier_runs));
-    if (film->options.raw && film->source.samples == 1)
-        TRY(device_allocate(film->device, pixels * film->source.raw_size, purpose, &film->raw));
-    if (film->source.note_size > 0)
-        TRY(device_allocate(film->device, pixels * film->source.note_size, purpose, &film->notes));
-    return ORBRAY_OK;
+    const bool by_noise = film->options.noise > 0;
+    TRY(fit_buffer(film, pixels * sizeof(struct k_float4), &film->sums));
+    TRY(fit_buffer(film, pixels * sizeof(k_uint), &film->counts));
+    TRY(fit_buffer(film, pixels * MAX(film_pixel_size(&film->options), sizeof(k_uint)), &film->pixels));
+    TRY(fit_buffer(film, film->options.adaptive || by_noise ? pixels : 0, &film->selected));
+    TRY(fit_buffer(film, by_noise ? pixels * sizeof(struct pixel_history) : 0, &film->histories));
+    TRY(fit_buffer(film, by_noise ? sizeof(k_uint) : 0, &film->any_selected));
+    TRY(fit_buffer(film, film->source.samples > RUN_SAMPLES ? film->sums->size : 0, &film->earlier_runs));
+    TRY(fit_buffer(film, film->options.raw && film->source.samples == 1 ? pixels * film->source.raw_size : 0,
+                   &film->raw));
+    return fit_buffer(film, pixels * film->source.note_size, &film->notes);
 }
 
 uint32_t film_tile_rows(uint32_t width)
@@ -84,18 +85,24 @@ orbray_status film_create(struct device *device, const struct film_source *sourc
     struct film *film = malloc(sizeof *film);
     if (!film)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the picture");
-    *film = (struct film){
-        .device = device, .source = *source, .options = *options, .pace = pace_start(&device->traits, source)};
-    if (options->tile_rows == 0)
-        film->options.tile_rows = film_tile_rows(source->width);
-    film->margin = margin_rows(film);
-    const orbray_status status = allocate_buffers(film);
+    *film = (struct film){.device = device, .pace = pace_start(&device->traits, source)};
+    const orbray_status status = film_refit(film, source, options);
     if (status != ORBRAY_OK) {
         film_destroy(film);
         return status;
     }
     *out = film;
     return ORBRAY_OK;
+}
+
+orbray_status film_refit(struct film *film, const struct film_source *source, const struct film_options *options)
+{
+    film_change_source(film, source);
+    film->options = *options;
+    if (options->tile_rows == 0)
+        film->options.tile_rows = film_tile_rows(source->width);
+    film->margin = margin_rows(film);
+    return fit_buffers(film);
 }
 
 void film_destroy(struct film *film)
@@ -107,6 +114,7 @@ void film_destroy(struct film *film)
                                  &film->any_selected, &film->raw,          &film->notes};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         device_release(film->device, buffers[i]);
+    free(film->shelved);
     free(film);
 }
 
@@ -305,7 +313,7 @@ static orbray_status run_passes(struct film *film, struct job *job)
         const uint32_t done = progress->samples_done;
         const double allowed = fmin(samples_until_step(film, done), samples_in_time(job->control, sample_ms));
         if (allowed < 1)
-            break;
+            return ORBRAY_OK;
         const double start_ms = clock_ms();
         k_uint any_selected = 1;
         if (selects_after(film, done))
@@ -324,6 +332,7 @@ static orbray_status run_passes(struct film *film, struct job *job)
         sample_ms = (clock_ms() - start_ms) / samples;
         pace_update(&film->pace, (double)held_pixels(film) * samples, sample_ms * samples);
     }
+    film->complete = true;
     return ORBRAY_OK;
 }
 
@@ -352,11 +361,30 @@ static orbray_status clear(struct film *film)
     return device_zero(film->device, film->counts);
 }
 
+/* Adding up the runs and finishing overwrite the sums, so a tile that is to go on is set aside first. */
+static orbray_status shelve(struct film *film, uint32_t tile)
+{
+    if (!(film->shelved = malloc(film_saved_size(film, tile))))
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to keep the picture");
+    return film_save(film, film->shelved);
+}
+
+static orbray_status prepare(struct film *film, const struct film_control *control)
+{
+    const bool goes_on = control && control->goes_on;
+    const void *saved = goes_on ? film->shelved : control ? control->saved : NULL;
+    const orbray_status status = saved ? film_restore(film, saved) : goes_on && !film->spent ? ORBRAY_OK : clear(film);
+    free(film->shelved);
+    film->shelved = NULL;
+    film->complete = film->spent = false;
+    return status;
+}
+
 orbray_status film_accumulate(struct film *film, uint32_t tile, const struct film_control *control)
 {
     film->tile = film_tile(film, tile);
     film->held = film_held_rows(film, tile);
-    TRY(control && control->saved ? film_restore(film, control->saved) : clear(film));
+    TRY(prepare(film, control));
 
     const struct film_progress *progress = &film->progress;
     struct job job = {.control = control,
@@ -364,14 +392,28 @@ orbray_status film_accumulate(struct film *film, uint32_t tile, const struct fil
                       .work_done = (double)held_pixels(film) * progress->samples_done +
                                    (double)film->source.width * progress->pass_rows.count * progress->pass_samples};
     share_poll(film, &job);
-    TRY(report(&job, 0));
-    const orbray_status status = run_passes(film, &job);
+    orbray_status status = report(&job, 0);
+    if (status != ORBRAY_OK && !control->may_go_on)
+        return status;
+    if (status == ORBRAY_OK)
+        status = run_passes(film, &job);
     TRY(status == ORBRAY_CANCELLED ? offer_pause(&job, true) : status);
+    film->spent = progress->carried || film->source.finish;
+    if (film->spent && !film->complete && control && control->may_go_on)
+        TRY(shelve(film, tile));
+    const bool complete = film->complete;
+    film->complete = false;
     if (progress->carried)
         TRY(carry(film, film->earlier_runs, film->sums, true));
     if (film->source.finish)
         TRY(finish_tile(film, &job));
+    film->complete = complete;
     return status;
+}
+
+bool film_is_complete(const struct film *film)
+{
+    return film->complete;
 }
 
 uint32_t film_samples_done(const struct film *film)

@@ -43,6 +43,8 @@ struct film_control {
     /* Called between batches, and with `stopping` after cancelling: film_save() may be called from it. */
     orbray_status (*pause)(void *context, bool stopping);
     const void *saved; /* What film_save() wrote for this tile of the same picture, to go on from; or NULL. */
+    bool may_go_on;    /* If the tile is cut short, the next call may have `goes_on`. */
+    bool goes_on;      /* From where the last call stopped. */
 };
 
 struct film;
@@ -55,6 +57,9 @@ void film_destroy(struct film *film); /* Accepts NULL. */
 
 /* For another picture of the same size, with as many samples, notes and raw values. The pace is kept. */
 void film_change_source(struct film *film, const struct film_source *source);
+
+/* For any other picture. The pace and the buffers that fit are kept. After a failure, only this call may follow. */
+orbray_status film_refit(struct film *film, const struct film_source *source, const struct film_options *options);
 
 /* What film_options.tile_rows is by default. */
 uint32_t film_tile_rows(uint32_t width);
@@ -74,6 +79,8 @@ orbray_status film_save(struct film *film, void *saved);
 /* The whole passes that the tile last accumulated has had: the source's samples, unless it was cut short or
  * every pixel met the noise target. */
 uint32_t film_samples_done(const struct film *film);
+/* Whether it was not cut short. */
+bool film_is_complete(const struct film *film);
 
 /* Writes the rows of the tile last accumulated, film_pixel_size() bytes a pixel with no padding. */
 orbray_status film_develop(struct film *film, uint8_t *pixels);

@@ -20,6 +20,9 @@ struct film {
     uint32_t margin;             /* Rows sampled beyond a tile, on either side. */
     struct film_rows tile, held; /* The tile last accumulated, without and with its margins. */
     struct film_progress progress;
+    bool complete;
+    bool spent;    /* The buffers cannot be added to any more. */
+    void *shelved; /* Unless NULL, what film_save() wrote before that. */
     struct buffer *sums, *counts, *pixels, *selected, *earlier_runs, *histories, *any_selected, *raw, *notes;
 };
 

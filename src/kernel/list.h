@@ -12,6 +12,7 @@
 #include "kernel/escape_float/list.h"
 #include "kernel/escape_pair/list.h"
 #include "kernel/film/list.h"
+#include "kernel/import/list.h"
 #include "kernel/path/list.h"
 #include "kernel/retouch/list.h"
 #include "kernel/trace/list.h"
@@ -26,7 +27,8 @@
     MODULE(escape)             \
     MODULE(escape_double)      \
     MODULE(escape_float)       \
-    MODULE(escape_pair) MODULE(film) MODULE(path) MODULE(retouch) MODULE(trace) MODULE(trace_mixed) MODULE(whitted)
+    MODULE(escape_pair)        \
+    MODULE(film) MODULE(import) MODULE(path) MODULE(retouch) MODULE(trace) MODULE(trace_mixed) MODULE(whitted)
 
 /* KERNELS_OF(film)(K_ENTRY) expands the film module's list. */
 #define KERNELS_OF(module) KERNELS_OF_EXPANDED(module)

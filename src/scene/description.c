@@ -104,9 +104,17 @@ orbray_status description_copy(const struct description *from, struct descriptio
     return ORBRAY_OK;
 }
 
-void description_release(struct description *description)
+void description_release_particles(struct description *description)
 {
     sphere_set_release(&description->particles);
+    if (description->feed.release)
+        description->feed.release(description->feed.self);
+    description->feed = (struct particle_feed){0};
+}
+
+void description_release(struct description *description)
+{
+    description_release_particles(description);
     memory_release(description->shapes, description->shape_capacity * sizeof *description->shapes);
     free(description->rows);
     free(description->materials);

@@ -52,8 +52,20 @@ struct listed_ground {
     uint32_t material;
 };
 
+struct buffer;
+
+/* Particles that are on the device already. They come before those of the set, and share its origin. */
+struct particle_feed {
+    size_t count;
+    /* Writes the first spheres and looks. */
+    orbray_status (*write)(void *self, struct buffer *spheres, struct buffer *looks);
+    void (*release)(void *self);
+    void *self;
+};
+
 struct description {
     struct sphere_set particles;
+    struct particle_feed feed;
     struct listed_shape *shapes;
     struct material *materials; /* The first is matte, if there are any. */
     struct listed_light *lights;
@@ -96,6 +108,8 @@ static inline void description_add_stick(struct description *description, struct
 /* Of one that has no particles or shapes yet. The caller releases the copy, even after a failure. */
 orbray_status description_copy(const struct description *from, struct description *out);
 
+/* Leaves a description with neither a set nor a feed. */
+void description_release_particles(struct description *description);
 /* Leaves it zeroed. */
 void description_release(struct description *description);
 

@@ -81,27 +81,48 @@ static orbray_status rename_pieces(struct scene *scene, const struct pieces *pie
     return status;
 }
 
+static orbray_status adopt_spheres(struct scene *scene, struct buffer **spheres)
+{
+    struct sphere_set *set = &scene->listed.particles;
+    const struct sphere_set taken = *set;
+    set->spheres = NULL;
+    TRY(device_adopt(scene->device, taken.spheres, taken.count * sizeof *taken.spheres, "the spheres", spheres));
+    set->colors = NULL;
+    return device_adopt(scene->device, taken.colors, taken.count * sizeof *taken.colors, "the spheres' colours",
+                        &scene->looks);
+}
+
+static orbray_status feed_spheres(struct scene *scene, struct buffer **spheres)
+{
+    struct device *device = scene->device;
+    const struct particle_feed *feed = &scene->listed.feed;
+    const struct sphere_set *set = &scene->listed.particles;
+    const size_t sphere = sizeof *set->spheres, look = sizeof *set->colors;
+    TRY(device_allocate(device, (feed->count + set->count) * sphere, "the spheres", spheres));
+    TRY(device_allocate(device, (feed->count + set->count) * look, "the spheres' colours", &scene->looks));
+    TRY(device_upload(device, *spheres, feed->count * sphere, set->spheres, set->count * sphere));
+    TRY(device_upload(device, scene->looks, feed->count * look, set->colors, set->count * look));
+    return feed->write(feed->self, *spheres, scene->looks);
+}
+
 static orbray_status upload_and_build(struct scene *scene, struct focus focus, struct pieces *pieces,
                                       struct buffer **spheres, struct scene_times *times)
 {
     struct device *device = scene->device;
     struct sphere_set *set = &scene->listed.particles;
     const double start = clock_ms();
-    scene->particle_count = set->count;
+    scene->particle_count = scene->listed.feed.count + set->count;
     TRY(add_light_spheres(scene));
     TRY(stand_ins_add(&scene->listed, pieces));
     const struct sphere_set taken = *set;
-    set->spheres = NULL;
-    TRY(device_adopt(device, taken.spheres, taken.count * sizeof *taken.spheres, "the spheres", spheres));
-    set->colors = NULL;
-    TRY(device_adopt(device, taken.colors, taken.count * sizeof *taken.colors, "the spheres' colours", &scene->looks));
+    TRY(scene->listed.feed.count > 0 ? feed_spheres(scene, spheres) : adopt_spheres(scene, spheres));
     times->upload_ms = clock_ms() - start;
 
     for (int axis = 0; axis < 3; axis++)
         focus.point[axis] -= taken.origin[axis];
     const bool only_spheres = has_only_spheres(&scene->listed);
     TRY(device_start_timer(device));
-    TRY(structure_build(device, spheres, (uint32_t)taken.count,
+    TRY(structure_build(device, spheres, (uint32_t)(scene->listed.feed.count + taken.count),
                         only_spheres ? UINT32_MAX : (uint32_t)scene->particle_count, &focus, &scene->structure));
     if (pieces->count > 0)
         TRY(rename_pieces(scene, pieces));
@@ -131,7 +152,7 @@ orbray_status scene_create(struct device *device, struct description *descriptio
     const orbray_status status = upload_and_build(scene, focus, &pieces, &spheres, times);
     free(pieces.owners);
     device_release(device, &spheres);
-    sphere_set_release(&scene->listed.particles);
+    description_release_particles(&scene->listed);
     if (status == ORBRAY_OK)
         *out = scene;
     else

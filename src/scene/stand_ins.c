@@ -31,7 +31,7 @@ static double piece_length(const struct description *description)
     if (cylinders == 0)
         return INFINITY;
     const double x = high[0] - low[0], y = high[1] - low[1], z = high[2] - low[2];
-    const double count = (double)(description->particles.count + description->shape_count);
+    const double count = (double)(description->feed.count + description->particles.count + description->shape_count);
     /* Where fibres are long, it is their pieces that are the neighbours. */
     const double solid = fmin(cbrt(x * y * z / count), sqrt(x * y * z / length));
     const double area = fmax(x * y, fmax(y * z, z * x)), sheet = fmin(sqrt(area / count), area / length);
@@ -71,16 +71,16 @@ static void choose_origin(const struct description *description, double origin[3
 orbray_status stand_ins_add(struct description *description, struct pieces *out)
 {
     struct sphere_set *set = &description->particles;
-    const size_t first = set->count;
+    const size_t first = set->count, fed = description->feed.count;
     const double length = piece_length(description);
-    *out = (struct pieces){.first_piece = first + description->shape_count};
+    *out = (struct pieces){.first_piece = fed + first + description->shape_count};
     if (description->shape_count == 0)
-        return first ? ORBRAY_OK : sphere_set_grow(set, 1);
+        return fed + first ? ORBRAY_OK : sphere_set_grow(set, 1);
     for (size_t i = 0; i < description->shape_count; i++)
         out->count += pieces_of(&description->shapes[i], length) - 1;
     if (!(out->owners = malloc((out->count + 1) * sizeof *out->owners)))
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the cylinders");
-    if (first == 0)
+    if (fed + first == 0)
         choose_origin(description, set->origin);
     TRY(sphere_set_grow(set, description->shape_count + out->count));
 
@@ -91,8 +91,8 @@ orbray_status stand_ins_add(struct description *description, struct pieces *out)
         set->spheres[first + i] = bound_piece(shape, point_of(set->origin), 0, pieces);
         set->colors[first + i] = i < description->stick_count ? shape->look : LOOK_PLAIN | shape->material;
         for (uint32_t piece = 1; piece < pieces; piece++) {
-            set->spheres[out->first_piece + next] = bound_piece(shape, point_of(set->origin), piece, pieces);
-            out->owners[next++] = (uint32_t)(first + i);
+            set->spheres[out->first_piece - fed + next] = bound_piece(shape, point_of(set->origin), piece, pieces);
+            out->owners[next++] = (uint32_t)(fed + first + i);
         }
     }
     return ORBRAY_OK;

@@ -1,11 +1,9 @@
-/* Particles or a scene, which stay on the device until a setting changes them. */
+/* Particles or a scene. */
 #include "viewer/sight.h"
 
 #include "api/camera_settings.h"
 #include "api/json.h"
-#include "api/setting_table.h"
-#include "api/shot.h"
-#include "io/particles/text.h"
+#include "api/stage.h"
 #include "viewer/counter.h"
 #include "viewer/flags.h"
 #include "viewer/picking.h"
@@ -13,82 +11,17 @@
 
 #include <stdlib.h>
 
-#define CAMERA_SETTINGS "view azimuth elevation eye look-at up yaw pitch"
-/* These change the picture but not the particles. */
-#define VIEW_SETTINGS                                                                                              \
-    "fov ortho zoom window window-distance near aperture focus-distance size samples seed device shading bounces " \
-    "noise ao-rays ao-distance environment-rotation exposure tone-map linear outline outline-width depth-cue "     \
-    "depth-cue-strength axes label text-scale"
-
 struct sphere_sight {
-    struct input input;
+    struct stage stage;
     const orbray_observer *observer, *reading_observer;
     struct counter counter;
-    struct shot shot;
-    double light;         /* What the environment was multiplied by. */
-    bool has_description; /* In the shot, and not yet on the device. */
-    /* The settings that the particles were read with, and those of them that place the camera. NULL if none were. */
-    json_t *model, *model_camera;
 };
-
-static json_t *settings_of_model(const orbray_settings *settings, bool of_camera)
-{
-    json_t *texts = json_object();
-    for (size_t i = 0; i < setting_count; i++) {
-        const struct text name = text_of(setting_table[i].about.name);
-        const bool idle = text_is_among(name, VIEW_SETTINGS) || (text_is(name, "background") && !settings->cell);
-        if (settings->given[i] && !idle && text_is_among(name, CAMERA_SETTINGS) == of_camera)
-            json_put(&texts, setting_table[i].about.name, json_foreign_text(settings->given[i]));
-    }
-    return texts;
-}
-
-static bool slice_faces_camera(const orbray_settings *settings)
-{
-    return settings->slice && is_letter(*settings->slice);
-}
-
-static void forget_model(struct sphere_sight *sight)
-{
-    json_decref(sight->model);
-    json_decref(sight->model_camera);
-    sight->model = sight->model_camera = NULL;
-}
-
-/* A slice follows the camera only once that rests. */
-static orbray_status read_if_changed(struct sphere_sight *sight, bool at_rest)
-{
-    const orbray_settings *settings = sight->input.settings;
-    json_t *model = settings_of_model(settings, false), *camera = settings_of_model(settings, true);
-    const bool same = json_equal(model, sight->model) &&
-                      (!at_rest || !slice_faces_camera(settings) || json_equal(camera, sight->model_camera));
-    if (same) {
-        json_decref(model);
-        json_decref(camera);
-        return ORBRAY_OK;
-    }
-    const bool keeps_light = sight->shot.environment.texels && sight->light == settings->environment_intensity;
-    sight->light = settings->environment_intensity;
-    forget_model(sight);
-    sight->model = model;
-    sight->model_camera = camera;
-    description_release(&sight->shot.description);
-    if (!keeps_light)
-        panorama_release(&sight->shot.environment);
-    orbray_status status = keeps_light ? ORBRAY_OK : shot_read_environment(&sight->shot, &sight->input);
-    if (status == ORBRAY_OK)
-        status = input_read(&sight->input, NULL, &(struct reading){*sight->reading_observer, NULL},
-                            &sight->shot.description);
-    if (!(sight->has_description = status == ORBRAY_OK))
-        forget_model(sight);
-    return status;
-}
 
 static orbray_status aim(void *self, const orbray_settings *flags)
 {
     struct sphere_sight *sight = self;
-    TRY(input_take_flags(&sight->input, flags));
-    return camera_settings_check(&sight->input);
+    TRY(input_take_flags(&sight->stage.input, flags));
+    return camera_settings_check(&sight->stage.input);
 }
 
 static json_t *describe_point(struct point point)
@@ -125,29 +58,15 @@ static json_t *describe_camera(const struct shot *shot, struct draft draft, bool
 static orbray_status stage(void *self, struct device *device, struct draft *draft, struct staging *out)
 {
     struct sphere_sight *sight = self;
-    struct shot *shot = &sight->shot;
-    TRY(read_if_changed(sight, draft->at_rest));
-    struct input input = sight->input;
-    orbray_settings sized = *input.settings;
-    sized.size[0] = draft->width;
-    sized.size[1] = draft->height;
-    input.settings = &sized;
-    const struct tracer_options options = shot_options(&input);
-    if (sight->has_description) {
-        sight->has_description = false;
-        const orbray_status status = shot_upload(shot, device, camera_focus(&options.camera));
-        if (status != ORBRAY_OK)
-            forget_model(sight);
-        TRY(status);
-    }
-    TRY(shot_annotate(shot, &input, &shot->scene->listed.caption));
-    TRY(shot_aim(shot, options));
+    struct shot *shot = &sight->stage.shot;
+    const orbray_settings *settings = sight->stage.input.settings;
+    TRY(stage_read(&sight->stage, draft->at_rest, &(struct reading){*sight->reading_observer, NULL}));
+    TRY(stage_aim(&sight->stage, device, draft->width, draft->height));
     if (draft->samples == 0)
-        shot_advise(shot, input.settings, sight->observer);
-    *out = (struct staging){
-        .source = tracer_source(shot->tracer), .settings = sight->input.settings, .overlay = shot->overlay};
-    out->facts = json_pack("{so* sI}", "camera", describe_camera(shot, *draft, options.camera.has_eye), "particles",
-                           (json_int_t)shot->scene->particle_count);
+        shot_advise(shot, settings, sight->observer);
+    *out = (struct staging){.source = tracer_source(shot->tracer), .settings = settings, .overlay = shot->overlay};
+    out->facts = json_pack("{so* sI}", "camera", describe_camera(shot, *draft, settings_given(settings, "eye")),
+                           "particles", (json_int_t)shot->scene->particle_count);
     return ORBRAY_OK;
 }
 
@@ -156,48 +75,45 @@ static orbray_status run_errand(void *self, struct device *device, const char *t
 {
     struct sphere_sight *sight = self;
     if (strcmp(type, "file") == 0)
-        return scene_text_make(&sight->input, answer);
+        return scene_text_make(&sight->stage.input, answer);
     if (strcmp(type, "pick") != 0)
         return ORBRAY_OK;
-    struct draft draft = {sight->input.settings->size[0], sight->input.settings->size[1], 1, false};
+    struct draft draft = {sight->stage.input.settings->size[0], sight->stage.input.settings->size[1], 1, false};
     struct staging staging;
     TRY(stage(self, device, &draft, &staging));
     json_decref(staging.facts);
-    return picking_answer(&sight->input, device, &staging.source, errand, sight->reading_observer, answer);
+    return picking_answer(&sight->stage.input, device, &staging.source, errand, sight->reading_observer, answer);
 }
 
 static json_t *greet(void *self)
 {
     struct sphere_sight *sight = self;
-    json_t *settings = flags_for_page(sight->input.flags, ORBRAY_FOR_RENDER);
-    return json_pack("{so so so}", "columns", picking_column_names(&sight->input), "settings", settings, "base",
-                     flags_for_page(sight->input.scene_settings, ORBRAY_FOR_RENDER));
+    json_t *settings = flags_for_page(sight->stage.input.flags, ORBRAY_FOR_RENDER);
+    return json_pack("{so so so}", "columns", picking_column_names(&sight->stage.input), "settings", settings, "base",
+                     flags_for_page(sight->stage.input.scene_settings, ORBRAY_FOR_RENDER));
 }
 
 static const char *operand(void *self)
 {
-    return ((struct sphere_sight *)self)->input.path;
+    return ((struct sphere_sight *)self)->stage.input.path;
 }
 
 static json_t *tidings(void *self)
 {
     struct sphere_sight *sight = self;
-    return counter_collect(&sight->counter, &sight->input);
+    return counter_collect(&sight->counter, &sight->stage.input);
 }
 
 static void leave_device(void *self)
 {
-    struct sphere_sight *sight = self;
-    shot_release(&sight->shot);
-    forget_model(sight);
+    stage_clear(&((struct sphere_sight *)self)->stage);
 }
 
 static void close_sight(void *self)
 {
     struct sphere_sight *sight = self;
     counter_stop(&sight->counter);
-    leave_device(sight);
-    input_close(&sight->input);
+    stage_close(&sight->stage);
     free(sight);
 }
 
@@ -212,8 +128,8 @@ orbray_status sphere_sight_open(const char *path, const orbray_settings *flags, 
     sight->observer = observer;
     sight->reading_observer = reading_observer;
     TRY(settings_check_use(flags, ORBRAY_FOR_RENDER, "render"));
-    TRY(input_open(path, flags, &sight->input));
-    TRY(camera_settings_check(&sight->input));
-    TRY(read_if_changed(sight, true));
-    return counter_start(&sight->counter, &sight->input);
+    TRY(input_open(path, flags, &sight->stage.input));
+    TRY(camera_settings_check(&sight->stage.input));
+    TRY(stage_read(&sight->stage, true, &(struct reading){*reading_observer, NULL}));
+    return counter_start(&sight->counter, &sight->stage.input);
 }

@@ -120,8 +120,7 @@ static void cuda_close(struct device *device)
         cu->cuEventDestroy(cuda->timer_start);
     if (cuda->timer_stop)
         cu->cuEventDestroy(cuda->timer_stop);
-    if (cuda->context)
-        cu->cuDevicePrimaryCtxRelease(cuda->gpu);
+    /* The context stays with the process, so that a program's next picture need not wait for it again. */
     free(cuda);
 }
 
@@ -281,6 +280,25 @@ static orbray_status cuda_stop_timer(struct device *device, double *milliseconds
     return ORBRAY_OK;
 }
 
+static orbray_status cuda_find_owner(const void *address, char id[32])
+{
+    const struct cuda_driver *cu = cuda_driver();
+    if (cu->problem[0])
+        return error_set(ORBRAY_ERROR_DEVICE, "cuda is unusable: %s", cu->problem);
+    int index = -1;
+    if (cu->cuPointerGetAttribute(&index, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, (CUdeviceptr)address) != CUDA_SUCCESS ||
+        index < 0)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "CUDA does not know its address");
+    snprintf(id, 32, "cuda:%d", index);
+    return ORBRAY_OK;
+}
+
+static orbray_status cuda_wait_for_others(struct device *device)
+{
+    const struct cuda_device *cuda = enter(device);
+    return check(cuda, cuda->cu->cuCtxSynchronize(), "finish the program's own work");
+}
+
 const struct device_backend cuda_backend = {
     .name = "cuda",
     .list = cuda_list,
@@ -295,4 +313,6 @@ const struct device_backend cuda_backend = {
     .wait = cuda_wait,
     .start_timer = cuda_start_timer,
     .stop_timer = cuda_stop_timer,
+    .find_owner = cuda_find_owner,
+    .wait_for_others = cuda_wait_for_others,
 };

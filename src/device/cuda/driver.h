@@ -14,8 +14,9 @@
     F(cuDeviceGetAttribute)      \
     F(cuDeviceTotalMem)          \
     F(cuDevicePrimaryCtxRetain)  \
-    F(cuDevicePrimaryCtxRelease) \
     F(cuCtxSetCurrent)           \
+    F(cuCtxSynchronize)          \
+    F(cuPointerGetAttribute)     \
     F(cuModuleLoadData)          \
     F(cuModuleUnload)            \
     F(cuModuleGetFunction)       \

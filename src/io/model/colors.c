@@ -10,6 +10,7 @@
 #include "io/model/steady.h"
 #include "io/model/type_names.h"
 #include "io/particles/elements.h"
+#include "io/particles/given.h"
 
 #include <stdlib.h>
 
@@ -25,6 +26,8 @@ struct painter {
     /* One of these two gives the colours, or neither. */
     struct model_column *categories;
     struct formula formula;
+    const struct given_array *own; /* Or each particle's own. */
+    atomic_bool has_wrong_own;
     uint32_t *of_labels;  /* Or of the groups that the formula counts. */
     struct range *ranges; /* By worker. */
     struct legend *legend;
@@ -169,16 +172,25 @@ static void color_by_formula(const struct painter *painter, size_t first, size_t
     }
 }
 
+static void take_own_colors(struct painter *painter, size_t first, size_t count, uint32_t *colors)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!given_color(&painter->own->layout, model_row(painter->model, first + i), &colors[i]))
+            painter->has_wrong_own = true;
+}
+
 static void paint_batch(void *context, size_t first, size_t count, unsigned worker)
 {
     (void)worker;
-    const struct painter *painter = context;
+    struct painter *painter = context;
     const struct model *model = painter->model;
     const struct finishes *finishes = &painter->finishes;
     const bool automatic = is_automatic(model->options->color_by), has_common = *painter->chosen.entries->text;
     uint32_t colors[MODEL_BATCH];
     if (painter->formula.length > 0)
         color_by_formula(painter, first, count, colors);
+    else if (painter->own)
+        take_own_colors(painter, first, count, colors);
     else
         for (size_t i = 0; i < count; i++)
             colors[i] = painter->categories ? painter->of_labels[model_label(model, painter->categories, first + i)]
@@ -246,6 +258,8 @@ static orbray_status paint(struct model *model, struct description *description,
     if (lists && painter->formula.counts_groups)
         TRY(legend_list_groups(model, &painter->formula, painter->legend, examples));
     TRY(model_each(model, paint_batch, painter));
+    if (painter->has_wrong_own)
+        return model_error(model, "a colour is out of range: floats go from 0 to 1, and integers to 255");
     legend_take_colors(model, description, examples, painter->legend);
     if (painter->formula.length == 0)
         steady_follow_colors(model);
@@ -254,7 +268,10 @@ static orbray_status paint(struct model *model, struct description *description,
 
 orbray_status colors_apply(struct model *model, struct description *description, struct legend *legend)
 {
-    struct painter painter = {.model = model, .categories = colors_category_column(model), .legend = legend};
+    const struct given_array *own =
+        is_automatic(model->options->color_by) ? given_colors(model->options->file.given) : NULL;
+    struct painter painter = {
+        .model = model, .categories = own ? NULL : colors_category_column(model), .own = own, .legend = legend};
     const orbray_status status = paint(model, description, &painter);
     formula_release(&painter.formula);
     by_type_release(&painter.chosen);

@@ -29,6 +29,13 @@ struct finish {
     bool has_color; /* The material's, in place of the usual ones. */
 };
 
+/* The particles that a few stand for, when the rest stay on a device. */
+struct multitude {
+    size_t count;
+    orbray_status (*estimate_spacing)(void *self, double *out);
+    void *self;
+};
+
 /* Zeros are the defaults. Texts that are not given are NULL. Those called "by type" are as in base/type_values.h. */
 struct model_options {
     struct particle_options file;
@@ -59,8 +66,9 @@ struct model_options {
     bool shared;                   /* Other files are in the same picture. */
     bool lenient; /* Other files or frames have the same options, so what this one lacks is no error. */
     enum freeze freeze;
-    struct catalog *catalog; /* Unless NULL, has the frame, in place of a file that is opened for it. */
-    struct steady *steady;   /* NULL outside a movie. */
+    struct catalog *catalog;           /* Unless NULL, has the frame, in place of a file that is opened for it. */
+    struct steady *steady;             /* NULL outside a movie. */
+    const struct multitude *multitude; /* NULL if all the particles are read. */
 };
 
 static inline bool model_has_sticks(const struct model_options *options)

@@ -66,8 +66,9 @@ static double bare_radius(const struct model *model, size_t shown, double *kept)
         return BALL_SHARE * model->matter.spacing / 2;
     if (shown == 0 || steady_is_settled(model))
         return model->matter.spacing / 2;
+    const double count = (double)(model->options->multitude ? model->options->multitude->count : shown);
     return *kept = fmax(model->matter.spacing / 2,
-                        spacing_spread(&model->set, shown) * fmin(VISIBLE_RADIUS, FAINT_COVER / sqrt((double)shown)));
+                        spacing_spread(&model->set, shown) * fmin(VISIBLE_RADIUS, FAINT_COVER / sqrt(count)));
 }
 
 struct sizing {

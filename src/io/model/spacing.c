@@ -11,7 +11,6 @@
 #include <stdbool.h>
 #include <string.h>
 
-#define MAX_PROBES 255
 #define CELLS_A_PROBE 8
 #define TABLE_BITS 17
 #define FIRST_SUBSET 512
@@ -25,10 +24,10 @@ struct search {
     size_t stride, subset_count;
     float cells_a_unit;
     size_t probe_count;
-    double probes[MAX_PROBES][3];
+    double probes[SPACING_PROBES][3];
     /* Chains of entries; 0 ends one, and entry e belongs to probe (e - 1) / CELLS_A_PROBE. */
-    uint16_t first[1 << TABLE_BITS], next[MAX_PROBES * CELLS_A_PROBE + 1];
-    double nearest[][MAX_PROBES]; /* Squared distances, for each worker. */
+    uint16_t first[1 << TABLE_BITS], next[SPACING_PROBES * CELLS_A_PROBE + 1];
+    double nearest[][SPACING_PROBES]; /* Squared distances, for each worker. */
 };
 
 /* Adding 1.5 * 2^23 leaves a rounded number in a float's low bits, and unlike a cast it is defined for outliers. */
@@ -46,7 +45,7 @@ static inline size_t bucket_of(const struct search *search, const struct sphere 
 static void choose_probes(struct search *search)
 {
     const struct sphere_set *set = search->set;
-    const size_t wanted = MIN(set->count, MAX_PROBES);
+    const size_t wanted = MIN(set->count, SPACING_PROBES);
     for (size_t i = 0; i < wanted; i++) {
         const struct sphere *sphere = &set->spheres[sphere_set_sample_index(i, wanted, set->count)];
         const double probe[3] = {sphere->x, sphere->y, sphere->z};
@@ -104,7 +103,7 @@ static void visit_centres(void *context, size_t task, unsigned worker)
 /* Gathers the workers' results in the first one's array. */
 static double median_distance(struct search *search, unsigned workers)
 {
-    double squares[MAX_PROBES];
+    double squares[SPACING_PROBES];
     for (size_t i = 0; i < search->probe_count; i++) {
         for (unsigned worker = 1; worker < workers; worker++)
             search->nearest[0][i] = fmin(search->nearest[0][i], search->nearest[worker][i]);
@@ -121,7 +120,7 @@ orbray_status spacing_estimate(const struct sphere_set *set, struct pool *pool, 
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to measure the particles' spacing");
     search->set = set;
     for (unsigned worker = 0; worker < workers; worker++)
-        for (size_t i = 0; i < MAX_PROBES; i++)
+        for (size_t i = 0; i < SPACING_PROBES; i++)
             search->nearest[worker][i] = INFINITY;
     choose_probes(search);
 
@@ -142,16 +141,16 @@ orbray_status spacing_estimate(const struct sphere_set *set, struct pool *pool, 
 
 double spacing_spread(const struct sphere_set *set, size_t shown)
 {
-    const size_t count = MIN(shown, MAX_PROBES);
-    struct sphere sample[MAX_PROBES] = {{0}};
+    const size_t count = MIN(shown, SPACING_PROBES);
+    struct sphere sample[SPACING_PROBES] = {{0}};
     for (size_t i = 0; shown == set->count && i < count; i++)
         sample[i] = set->spheres[i * shown / count];
     for (size_t i = 0, seen = 0, taken = 0; shown < set->count && taken < count; i++)
         if (set->spheres[i].radius >= 0 && seen++ == taken * shown / count)
             sample[taken++] = set->spheres[i];
-    double squares[MAX_PROBES] = {0};
+    double squares[SPACING_PROBES] = {0};
     for (int axis = 0; axis < 3; axis++) {
-        double places[MAX_PROBES], sorted[MAX_PROBES];
+        double places[SPACING_PROBES], sorted[SPACING_PROBES];
         for (size_t i = 0; i < count; i++) {
             const struct sphere *sphere = &sample[i];
             places[i] = sorted[i] = (const float[]){sphere->x, sphere->y, sphere->z}[axis];

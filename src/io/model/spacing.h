@@ -3,6 +3,8 @@
 #include "base/pool.h"
 #include "scene/sphere_set.h"
 
+#define SPACING_PROBES 255
+
 /* The median distance from a centre to the nearest other place that has one, over a sample of the centres; 0 if they
  * are all in one place. The result does not depend on the pool. */
 orbray_status spacing_estimate(const struct sphere_set *set, struct pool *pool, double *out);

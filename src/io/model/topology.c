@@ -19,6 +19,7 @@ orbray_status topology_open(struct model *model)
     model->topology_options = model->file_options;
     model->topology_options.format = NULL;
     model->topology_options.copy = NULL;
+    model->topology_options.given = NULL;
     model->topology_options.frame = 0;
     model->topology_options.assembly = model->options->file.assembly;
     TRY(trajectory_open(path, &model->topology_options, &model->topology));

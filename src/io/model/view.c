@@ -5,7 +5,6 @@
 #include "io/particles/median.h"
 #include "scene/camera.h"
 
-#define SAMPLES 1024
 /* The share of a sample at each end that does not count for its extent. */
 #define STRAY_SHARE 0.01
 #define LONG_RATIO 2.5
@@ -26,15 +25,15 @@ struct point view_middle(const struct sphere_set *set)
 }
 
 struct sample {
-    struct point offsets[SAMPLES]; /* From their mean. */
+    struct point offsets[VIEW_SAMPLES]; /* From their mean. */
     size_t count;
 };
 
 static void take_sample(const struct sphere_set *set, size_t shown, struct sample *out)
 {
-    const size_t tries = shown > 0 ? MIN(set->count, SAMPLES * set->count / shown) : 0;
+    const size_t tries = shown > 0 ? MIN(set->count, VIEW_SAMPLES * set->count / shown) : 0;
     out->count = 0;
-    for (size_t i = 0; i < tries && out->count < SAMPLES; i++) {
+    for (size_t i = 0; i < tries && out->count < VIEW_SAMPLES; i++) {
         const struct sphere *sphere = &set->spheres[sphere_set_sample_index(i, tries, set->count)];
         if (sphere->radius >= 0)
             out->offsets[out->count++] = centre_of(sphere);
@@ -48,7 +47,7 @@ static void take_sample(const struct sphere_set *set, size_t shown, struct sampl
 
 static double extent_along(const struct sample *sample, struct point direction)
 {
-    double places[SAMPLES];
+    double places[VIEW_SAMPLES];
     for (size_t i = 0; i < sample->count; i++)
         places[i] = point_dot(sample->offsets[i], direction);
     qsort(places, sample->count, sizeof *places, compare_doubles);

@@ -3,6 +3,9 @@
 
 #include "scene/description.h"
 
+/* A suggestion goes by so many spheres. */
+#define VIEW_SAMPLES 1024
+
 /* Of the box around the centres of the spheres that are not hidden. */
 struct point view_middle(const struct sphere_set *set);
 

@@ -29,6 +29,7 @@ struct column {
 struct row {
     double numbers[ROLE_SPECIES];
     struct text texts[ROLE_NONE + 1];
+    char spelled[16]; /* Room for a text that is stored as a number. */
 };
 
 enum line_kind { LINE_ROW, LINE_IGNORED, LINE_STOP };

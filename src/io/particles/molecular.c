@@ -11,7 +11,7 @@
 #define LEAST_BEAD_SHARE 0.2
 
 /* Goes by the first rows of chunks throughout the frame. Faults are left for the full pass to report. */
-static orbray_status choose_species(struct reader *reader, struct frame *frame)
+orbray_status molecular_choose_species(struct reader *reader, struct frame *frame)
 {
     (void)reader;
     struct column *element = frame_find_role(frame, ROLE_SPECIES), *name = frame_find_name(frame, "name");
@@ -23,7 +23,7 @@ static orbray_status choose_species(struct reader *reader, struct frame *frame)
         struct chunk chunk = frame->chunks[i * frame->chunk_count / chunk_count];
         struct row row;
         for (uint64_t left = MIN(chunk.row_count, SAMPLE_ROWS / chunk_count);
-             left > 0 && frame->read_rows(frame, &chunk, 1, &row) == ORBRAY_OK; left--, count++)
+             left > 0 && frame->read_rows(frame, &chunk, 1, &row) == ORBRAY_OK; left--, count++, chunk.row++)
             unknown += row.texts[ROLE_SPECIES].begin == elements[0].symbol;
     }
     if ((double)unknown > LEAST_BEAD_SHARE * (double)count) {
@@ -39,7 +39,7 @@ void molecular_assign(struct frame *frame)
     for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++)
         frame_assign(frame, frame_find_name(frame, axes[axis]), axis);
     frame_assign_usual(frame);
-    frame->load = choose_species;
+    frame->load = molecular_choose_species;
     memcpy(frame->length_unit, ANGSTROM, sizeof ANGSTROM);
 }
 

@@ -15,6 +15,8 @@ static inline struct text molecular_symbol(unsigned element)
 /* Gives the columns x, y, z and element their roles, and the frame its unit. When the frame is loaded, the names take
  * the elements' role if they turn out to be those of coarse-grained beads. */
 void molecular_assign(struct frame *frame);
+/* That last step, as a frame's `load`. */
+orbray_status molecular_choose_species(struct reader *reader, struct frame *frame);
 
 /* Reads up to `most` numbers that blanks part, and says how many there were before anything else. */
 size_t molecular_numbers(struct text text, size_t most, double *out);

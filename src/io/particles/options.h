@@ -7,12 +7,13 @@
 
 /* Zeros are the defaults. The callbacks are optional, and run on the calling thread. */
 struct particle_options {
-    const char *format;   /* NULL, "" or "auto" tells it by content. */
-    uint64_t frame;       /* From 0. */
-    const char *copy;     /* Unless NULL, the path of a file that is read in place of the named one. */
-    bool wants_bonds;     /* The file's own. */
-    const char *assembly; /* Its name in the file; NULL for the atoms as they are listed. */
-    unsigned threads;     /* 0 takes every core. */
+    const char *format;        /* NULL, "" or "auto" tells it by content. */
+    uint64_t frame;            /* From 0. */
+    const char *copy;          /* Unless NULL, the path of a file that is read in place of the named one. */
+    const struct given *given; /* Unless NULL, is read in place of any file. */
+    bool wants_bonds;          /* The file's own. */
+    const char *assembly;      /* Its name in the file; NULL for the atoms as they are listed. */
+    unsigned threads;          /* 0 takes every core. */
     void (*warn)(void *context, const char *message);
     bool (*cancelled)(void *context);
     void *context;

@@ -48,6 +48,11 @@ orbray_status trajectory_reach(struct trajectory *trajectory, uint64_t frame)
 orbray_status trajectory_begin(const char *path, const struct particle_options *options, struct trajectory *out)
 {
     *out = (struct trajectory){0};
+    if (options->given) {
+        *out = (struct trajectory){.reader.source = {.path = path, .options = options}, .format = &format_given};
+        TRY(pool_create(options->threads, &out->reader.pool));
+        return trajectory_reach(out, 0);
+    }
     TRY(reader_open(path, options, &out->reader));
     orbray_status status = format_choose(&out->reader, &out->format);
     if (status == ORBRAY_OK)
@@ -60,7 +65,7 @@ orbray_status trajectory_begin(const char *path, const struct particle_options *
 orbray_status trajectory_load(struct trajectory *trajectory)
 {
     struct frame *frame = &trajectory->frame;
-    if (frame->count == 0)
+    if (frame->count == 0 && trajectory->format != &format_given)
         return reader_error(&trajectory->reader, "frame %" PRIu64 " holds no particles", trajectory->reader.frames - 1);
     return frame->load ? frame->load(&trajectory->reader, frame) : ORBRAY_OK;
 }

@@ -1,0 +1,138 @@
+"""A scene that stays on its device from one picture to the next."""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Mapping
+from ctypes import c_void_p
+from typing import Any
+
+import numpy as np
+
+from ._arrays import Array
+from ._image import Image, Pixels
+from ._keywords import Meaning, meaning_of, of_arrays
+from ._library import IMAGE, ArgumentError, Observer, RendererDesc, lib
+from ._settings import FilePath, encode, settings_of
+from ._sources import arrays_of, atom_group_of, topology_of_group
+from ._watching import Progress, watch
+
+
+def is_path(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+class Renderer:
+    """Draws the same particles, scene or fractal again and again. It takes what `orbray.render` takes.
+
+    With `steady`, the framing, radii and colours that suited the first picture are kept while the particles move.
+    """
+
+    def __init__(self, source: Any, /, *, steady: bool = True, **keywords: Any) -> None:
+        self._open(RendererDesc(file=encode(source) if is_path(source) else None, steady=steady))
+        self.update(None if is_path(source) else source, **keywords)
+
+    @classmethod
+    def fractal(cls, location: FilePath | None = None, /, **keywords: Any) -> Renderer:
+        """A renderer of what `orbray.fractal` takes."""
+        renderer = cls.__new__(cls)
+        renderer._open(RendererDesc(file=None if location is None else encode(location), fractal=True))
+        renderer.update(**keywords)
+        return renderer
+
+    def _open(self, desc: RendererDesc) -> None:
+        self._handle = c_void_p()
+        lib.orbray_renderer_create(desc, self._handle)
+        self._destroy = weakref.finalize(self, lib.orbray_renderer_destroy, self._handle)
+        # By then, the libraries that own a GPU's arrays may have shut its driver down.
+        self._destroy.atexit = False
+        self._lock = threading.Lock()
+        self._source: Any = None
+        self._keywords: dict[str, Any] = {}
+        self._atoms: tuple[object, bytes] | None = None
+        self._topology, self._motion = Meaning(), Meaning()
+        self._meanings: dict[str, Meaning] = {}
+        self._given: dict[str, Array] = {}
+        self._count = -1
+
+    def update(self, source: Any = None, /, **keywords: Any) -> None:
+        """Replaces the particles or some keywords; None puts a default back. Without any, reads all of them again."""
+        with self._lock:
+            if is_path(source):
+                raise ArgumentError("another file needs another Renderer; frame= chooses within this one")
+            if source is None and not keywords:
+                source, keywords = self._source, self._keywords
+            if source is not None:
+                self._take_source(source)
+            self._meanings.update({key: meaning_of(key, value, self._count) for key, value in keywords.items()})
+            self._keywords = {**self._keywords, **keywords}
+
+    def _take_source(self, source: Any) -> None:
+        motion = of_arrays(arrays_of(source))
+        group, count = atom_group_of(source), motion.arrays["position"].desc.rows
+        if group is None and len(motion.arrays) == 1 and count == self._count:
+            # Bare positions move the atoms that there are.
+            motion.arrays = {**self._motion.arrays, **motion.arrays}
+        elif group is None:
+            self._topology, self._atoms = Meaning(), None
+        elif self._atoms != (atoms := (group.universe, group.ix.tobytes())):
+            self._topology, self._atoms = of_arrays(topology_of_group(group)), atoms
+        self._source, self._motion, self._count = source, motion, count
+
+    def _give(self, arrays: Mapping[str, Array]) -> None:
+        for name in [name for name in self._given if name not in arrays]:
+            lib.orbray_renderer_set_array(self._handle, encode(name), None)
+            del self._given[name]
+        for name, array in arrays.items():
+            if self._given.get(name) is not array:
+                lib.orbray_renderer_set_array(self._handle, encode(name), array.desc)
+                self._given[name] = array
+
+    def _read(self, name: str | None, observer: Observer) -> Pixels:
+        pointer = IMAGE()
+        lib.orbray_renderer_read(self._handle, None if name is None else encode(name), observer, pointer)
+        return Pixels(pointer)
+
+    def _picture(
+        self, sample: Callable[[Observer], None], raw: str | Iterable[str], progress: Progress | None
+    ) -> Image:
+        def make(observer: Observer) -> Image:
+            if not self._destroy.alive:
+                raise ArgumentError("the renderer is closed")
+            sample(observer)
+            names = [raw] if isinstance(raw, str) else raw
+            return Image(self._read(None, observer), {name: np.asarray(self._read(name, observer)) for name in names})
+
+        with self._lock:
+            return watch(make, progress)
+
+    def render(self, *, raw: str | Iterable[str] = (), progress: Progress | None = None, **keywords: Any) -> Image:
+        """Draws a picture. These keywords hold for it alone."""
+        own = {key: meaning_of(key, value, self._count) for key, value in keywords.items()}
+        kept = [meaning for key, meaning in self._meanings.items() if key not in own]
+        meanings = [self._topology, self._motion, *kept, *own.values()]
+
+        def draw(observer: Observer) -> None:
+            self._give({name: array for meaning in meanings for name, array in meaning.arrays.items()})
+            given = {key: value for meaning in meanings for key, value in meaning.settings.items() if value is not None}
+            with settings_of(given) as settings:
+                lib.orbray_renderer_draw(self._handle, settings, observer)
+
+        return self._picture(draw, raw, progress)
+
+    def refine(self, *, raw: str | Iterable[str] = (), progress: Progress | None = None) -> Image:
+        """Goes on with a picture that `time_limit` or Ctrl-C cut short, again for at most that limit."""
+        return self._picture(lambda observer: lib.orbray_renderer_refine(self._handle, observer), raw, progress)
+
+    def close(self) -> None:
+        """Frees the device's memory now. Images stay valid."""
+        with self._lock:
+            self._destroy()
+
+    def __enter__(self) -> Renderer:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

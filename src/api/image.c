@@ -1,0 +1,107 @@
+#include "api/image.h"
+
+#include "api/outputs.h"
+#include "base/error.h"
+#include "base/util.h"
+#include "io/particles/given.h"
+
+#include <stdlib.h>
+
+static size_t row_size(const orbray_image *image)
+{
+    return (size_t)image->width * image->channels * given_item_size(&(orbray_array){.type = image->type});
+}
+
+orbray_status image_create(orbray_image shape, struct held_image **out)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out || !(shape.pixels = malloc(row_size(&shape) * shape.height))) {
+        free(*out);
+        *out = NULL;
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the picture");
+    }
+    snprintf((*out)->device, sizeof(*out)->device, "%s", shape.device);
+    shape.device = (*out)->device;
+    (*out)->shown = shape;
+    return ORBRAY_OK;
+}
+
+void orbray_image_destroy(orbray_image *image)
+{
+    if (!image)
+        return;
+    free(((struct held_image *)image)->record);
+    free(image->pixels);
+    free(image);
+}
+
+void image_swap_bytes(const orbray_image *image, uint8_t *pixels, uint32_t rows)
+{
+    const size_t size = image->type == ORBRAY_UINT16 ? row_size(image) * rows : 0;
+    for (size_t i = 0; i < size; i += 2) {
+        const uint8_t first = pixels[i];
+        pixels[i] = pixels[i + 1];
+        pixels[i + 1] = first;
+    }
+}
+
+/* In the same bands as the command's, so that the files are the same too. */
+static orbray_status write_rows(const orbray_image *from, const struct image_format *format, struct image *to)
+{
+    const uint32_t step = MIN(film_tile_rows(from->width), from->height);
+    uint8_t *swapped = to->sixteen_bits ? malloc(row_size(from) * step) : NULL;
+    if (to->sixteen_bits && !swapped)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to save the picture");
+    orbray_status status = format->begin(to);
+    for (uint32_t row = 0; row < from->height && status == ORBRAY_OK; row += step) {
+        const uint32_t rows = MIN(step, from->height - row);
+        const uint8_t *pixels = (const uint8_t *)from->pixels + row * row_size(from);
+        if (swapped)
+            image_swap_bytes(from, memcpy(swapped, pixels, rows * row_size(from)), rows);
+        status = format->write_rows(to, swapped ? swapped : pixels, rows);
+    }
+    if (to->encoder)
+        format->release(to);
+    free(swapped);
+    return status;
+}
+
+static orbray_status write_file(const struct held_image *held, const struct image_format *format, struct output *output)
+{
+    const orbray_image *image = &held->shown;
+    TRY(output_open(output));
+    TRY(write_rows(image, format,
+                   &(struct image){.output = output,
+                                   .width = image->width,
+                                   .height = image->height,
+                                   .alpha = image->channels == 4,
+                                   .sixteen_bits = image->type == ORBRAY_UINT16,
+                                   .linear = held->linear,
+                                   .settings = held->record,
+                                   .pixel_size = row_size(image) / image->width,
+                                   .threads = held->threads}));
+    TRY(output_close(output));
+    return output_commit(output);
+}
+
+orbray_status orbray_image_save(const orbray_image *image, const char *path)
+{
+    const struct held_image *held = (const struct held_image *)image;
+    const struct image_format *format;
+    if (!held->is_picture)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "cannot save %s: a raw array is no picture", path);
+    if (image_format_for(path, &format) != ORBRAY_OK)
+        return error_set(ORBRAY_ERROR_ARGUMENT,
+                         "a picture needs a name that ends in .png, .jpg, .jpeg, .ppm or .exr, not '%s'", path);
+    const enum bit_depth depth = image->type == ORBRAY_FLOAT32  ? DEPTH_FLOAT
+                                 : image->type == ORBRAY_UINT16 ? DEPTH_16
+                                                                : DEPTH_8;
+    if (format->floats && depth != DEPTH_FLOAT)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "an EXR holds floats: draw the picture with --bit-depth 32");
+    TRY(outputs_check_format(format, image->channels == 4, depth));
+    struct output output;
+    TRY(output_locate(path, &output));
+    const orbray_status status = write_file(held, format, &output);
+    output_discard(&output);
+    return status;
+}
