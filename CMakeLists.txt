@@ -75,5 +75,7 @@ else()
 endif()
 
 if(ORBRAY_TESTS)
+  add_executable(frame_cost bench/frame_cost.c)
+  target_link_libraries(frame_cost PRIVATE orbray_shared)
   add_subdirectory(tests)
 endif()

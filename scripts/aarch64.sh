@@ -20,6 +20,6 @@ fi
 
 cmake -S "$root" -B "$build" -DCMAKE_TOOLCHAIN_FILE="$root/cmake/aarch64.cmake" -DCMAKE_SYSROOT="$sysroot" \
     -DCMAKE_C_FLAGS="${CFLAGS:-}" -DORBRAY_CUDA=OFF -DORBRAY_OPENCL=OFF -DORBRAY_MPI=OFF
-cmake --build "$build" -j "$2" --target commands "${tests[@]}"
+cmake --build "$build" -j "$2"
 ORBRAY_TEST_DEVICES=cpu QEMU_LD_PREFIX=$sysroot \
     "${PYTHON:-python3}" "$root/scripts/run_tests.py" "$build" --jobs "$2" --emulator qemu-aarch64 --only "${tests[@]}"

@@ -62,9 +62,11 @@ def tidy_commands(build: Path) -> list[Command]:
     database = build / "lint"
     database.mkdir(exist_ok=True)
     (database / "compile_commands.json").write_text(json.dumps(entries))
-    built: list[Command] = [["clang-tidy", "--quiet", "-p", database, file] for file in sorted({entry["file"] for entry in entries})]
-    callers = [*ROOT.glob("examples/c/*.c"), *ROOT.glob("examples/c/*.cpp"), ROOT / "bench" / "frame_cost.c"]
-    return [*built, *(["clang-tidy", "--quiet", file, "--", f"-I{ROOT / 'include'}"] for file in sorted(callers))]
+    built: list[Command] = [
+        ["clang-tidy", "--quiet", "-p", database, file] for file in sorted({entry["file"] for entry in entries})
+    ]
+    callers = [*ROOT.glob("examples/c/*.c"), *ROOT.glob("examples/c/*.cpp")]
+    return [*built, ["clang-tidy", "--quiet", *sorted(callers), "--", f"-I{ROOT / 'include'}"]]
 
 
 def passes(command: Command) -> bool:

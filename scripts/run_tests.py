@@ -56,11 +56,19 @@ def count(outcomes: list[str], status: int) -> Counter[str]:
 
 
 def run_cmocka(program: Path, environment: dict[str, str], emulator: str | None) -> Counter[str]:
+    if program.name.startswith("test_opencl") and not any(program.parent.parent.glob("opencl/*.cl")):
+        print(f"{program.name} is skipped: the build has no OpenCL", flush=True)
+        return Counter(skipped=1)
     if not program.is_file():
         print(f"{program} was not built", flush=True)
         return Counter(failed=1)
     result = subprocess.run(
-        [emulator, program] if emulator else [program], env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+        [emulator, program] if emulator else [program],
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
     )
     cases = cmocka_cases(result.stdout)
     counts = count([outcome for _, outcome in cases], result.returncode)
@@ -103,7 +111,10 @@ def main() -> int:
 
     names = options.only or [source.stem for source in sorted(TESTS.glob("test_*.c"))]
     with ThreadPoolExecutor(options.jobs) as pool:
-        total = sum(pool.map(lambda name: run_cmocka(build / "tests" / name, environment, options.emulator), names), Counter[str]())
+        total = sum(
+            pool.map(lambda name: run_cmocka(build / "tests" / name, environment, options.emulator), names),
+            Counter[str](),
+        )
     if not options.only:
         total += run_pytest(build / "pytest.xml", environment)
     print(summary(total))

@@ -12,6 +12,9 @@ target_compile_definitions(test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_
 target_link_libraries(test_support PUBLIC orbray PkgConfig::TEST_LIBRARIES)
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+if(NOT opencl_sources)
+  list(FILTER test_sources EXCLUDE REGEX "/test_opencl")
+endif()
 foreach(source IN LISTS test_sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})

@@ -1,9 +1,11 @@
 """Fixtures for the tests of the command."""
 
+import importlib
 import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -20,6 +22,23 @@ REQUIRED_DEVICES = os.environ.get("ORBRAY_TEST_DEVICES")
 def command():
     """The path of the built command."""
     return Path(os.environ.get("ORBRAY_COMMAND", Path(__file__).parent.parent / "build" / "orbray")).resolve()
+
+
+@pytest.fixture(scope="session")
+def build(command):
+    """The build folder, for tests that load or link its libraries."""
+    cache = command.parent / "CMakeCache.txt"
+    if not cache.exists() or "-fsanitize" in cache.read_text():
+        pytest.skip("the command is not in a build folder, or its libraries need a sanitizer's runtime")
+    return command.parent
+
+
+@pytest.fixture(scope="session")
+def package(request):
+    """The Python package of the build, or with ORBRAY_TEST_INSTALLED the one that is installed."""
+    if not os.environ.get("ORBRAY_TEST_INSTALLED"):
+        sys.path.insert(0, str(request.getfixturevalue("build") / "python"))
+    return importlib.import_module("orbray")
 
 
 @pytest.fixture

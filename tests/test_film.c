@@ -287,8 +287,10 @@ static void a_saved_film_goes_on_to_the_same_bits(void **state)
             kept_film = films ? kept_film : malloc(film_saved_size(paused_film, 0));
             canvas->cancel_after = canvas->batches + 2;
             canvas->done = 0;
-            status = film_accumulate(paused_film, 0,
-                                     &(struct film_control){0, proceed, canvas, keep_film, films ? kept_film : NULL});
+            status = film_accumulate(
+                paused_film, 0,
+                &(struct film_control){
+                    .proceed = proceed, .context = canvas, .pause = keep_film, .saved = films ? kept_film : NULL});
             assert_ok(film_develop(paused_film, resumed));
             film_destroy(paused_film);
         }

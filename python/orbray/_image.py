@@ -51,6 +51,12 @@ class Image:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self._pixels, dtype) if copy else np.asarray(self._pixels, dtype)
 
+    def __len__(self) -> int:
+        return len(np.asarray(self))
+
+    def __getitem__(self, index: Any) -> Any:
+        return np.asarray(self)[index]
+
     def save(self, path: FilePath) -> None:
         """Writes a PNG, JPEG or PPM, by the suffix, or an EXR if it was drawn with `bit_depth=32`."""
         lib.orbray_image_save(self._pixels.pointer, encode(path))

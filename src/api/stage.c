@@ -147,6 +147,9 @@ orbray_status stage_aim(struct stage *stage, struct device *device, uint32_t wid
         TRY(upload(stage, device, camera_focus(&options.camera)));
         stage->is_stale = false;
     }
+    stage->settled.hull.axis = (struct point){0};
+    if (shot->scene->listed.hull && settings_given(&sized, "azimuth"))
+        TRY(settling_sweep(&stage->settled, &input, shot->scene));
     if (shot->scene->listed.hull && options.camera.orthographic && !options.camera.has_eye && options.camera.near == 0)
         TRY(see_behind_eye(shot->scene, &options.camera));
     TRY(shot_annotate(shot, &input, &shot->scene->listed.caption));

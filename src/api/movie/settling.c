@@ -108,22 +108,16 @@ static orbray_status survey_frame(struct settling *settling, uint64_t frame)
     return extent_widen_hull(settling->shot.scene, &settled->hull);
 }
 
-/* A camera that goes round keeps its distance. */
-static orbray_status sweep(struct settling *settling)
+orbray_status settling_sweep(struct settled *settled, const struct input *input, struct scene *scene)
 {
-    const struct input *input = settling->input;
-    struct scene *scene = settling->shot.scene;
-    struct hull *hull = &settling->settled->hull;
-    if (!scene || !(input->settings->turntable || keyframes_move(&input->keyframes, "azimuth")))
-        return ORBRAY_OK;
     const struct camera_options options = camera_options_from(input);
     struct extent extent;
     struct camera camera;
-    settling_apply(settling->settled, input, &scene->listed);
+    settling_apply(settled, input, &scene->listed);
     TRY(extent_measure(scene, &extent));
     TRY(camera_place(&extent, &options, input->settings->size[0], input->settings->size[1], &camera));
-    hull->pivot = extent_hull_position(scene, camera.target);
-    hull->axis = camera.world_up;
+    settled->hull.pivot = extent_hull_position(scene, camera.target);
+    settled->hull.axis = camera.world_up;
     return ORBRAY_OK;
 }
 
@@ -154,7 +148,8 @@ static orbray_status settle(struct settling *settling)
         return error_set(settling->objection, "%s", settling->cause);
     for (size_t i = 0; i < input->source_count; i++)
         input->sources[i].steady->choices.settled = true;
-    return sweep(settling);
+    const bool goes_round = input->settings->turntable || keyframes_move(&input->keyframes, "azimuth");
+    return goes_round && settling->shot.scene ? settling_sweep(settled, input, settling->shot.scene) : ORBRAY_OK;
 }
 
 static orbray_status share_source(const struct crew *crew, struct particle_source *source)

@@ -18,3 +18,6 @@ orbray_status settling_run(struct job *job, struct input *input, struct settled 
 
 /* Has a frame that was just read framed and lit like the others. */
 void settling_apply(const struct settled *settled, const struct input *input, struct description *description);
+
+/* Lets a camera that goes round keep its distance. */
+orbray_status settling_sweep(struct settled *settled, const struct input *input, struct scene *scene);
