@@ -255,6 +255,13 @@ def test_threads_do_not_disturb_each_other(package, device):
     assert np.array_equal(together, [draw(azimuth)[::-1] for azimuth in range(0, 80, 10)])
 
 
+def test_the_manuals_examples_run(package, trajectory):
+    manual = (Path(__file__).resolve().parent.parent / "docs" / "python.md").read_text()
+    exec("".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
+    for name in ("cloud", "figure", "frame007", "seahorse", "step4"):
+        assert np.asarray(Image.open(f"{name}.png")).std() > 10
+
+
 def test_devices_and_version_are_the_commands(package, orbray):
     listed = json.loads(orbray("devices", "--json").stdout)
     assert [entry["id"] for entry in package.devices()] == [entry["id"] for entry in listed]
