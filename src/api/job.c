@@ -28,16 +28,22 @@ orbray_status job_create(const struct crew *crew, const orbray_settings *setting
     return ORBRAY_OK;
 }
 
-void job_destroy(struct job *job)
+orbray_status job_end(struct job *job, orbray_status status, bool *on_cpu)
 {
     if (!job)
-        return;
+        return status;
+    /* A pipe cannot be read again, and ranks would have to agree. */
+    if (job->resume.possible && job->crew->size == 1)
+        *on_cpu = opener_gives_way(&job->opener, job->settings->device, status, &job->observer);
+    else if (opener_gives_way(&job->opener, job->settings->device, status, &(orbray_observer){0}))
+        error_format("%s; try --device cpu", orbray_last_error());
     outputs_discard(&job->outputs);
     resume_close(&job->resume, false);
     film_destroy(job->film);
     opener_close(&job->opener);
     json_decref(job->findings);
     free(job);
+    return status;
 }
 
 orbray_status job_begin_together(struct job *job)

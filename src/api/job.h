@@ -27,10 +27,13 @@ struct job {
 };
 
 /* Keeps the arguments but the observer. Checks the outputs and starts opening a device; `core_ms` is as for
- * opener_start(). Even after a failure, `*out` is for job_destroy(). */
+ * opener_start(). Even after a failure, `*out` is for job_end(). */
 orbray_status job_create(const struct crew *crew, const orbray_settings *settings, const orbray_observer *observer,
                          const struct subject *subject, double core_ms, struct job **out);
-void job_destroy(struct job *job); /* Accepts NULL. Closes the device. */
+
+/* Accepts NULL. Closes the device, destroys the job, and passes its status on. Sets `*on_cpu` if the job did not fit
+ * the GPU, and is to be done again on the CPU. */
+orbray_status job_end(struct job *job, orbray_status status, bool *on_cpu);
 
 /* The lead makes the workspace ready, and the others learn of it. */
 orbray_status job_begin_together(struct job *job);

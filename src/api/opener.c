@@ -1,9 +1,11 @@
 #include "api/opener.h"
 
+#include "api/observer.h"
 #include "base/clock.h"
 #include "base/pool.h"
 #include "base/util.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 /* What a GPU costs before it does any work. OpenCL loads every driver, and may have to compile. */
@@ -60,6 +62,20 @@ orbray_status opener_wait(struct opener *opener)
 {
     const orbray_status status = task_wait(&opener->task);
     return status == ORBRAY_OK ? ORBRAY_OK : error_set(status, "--device: %s", orbray_last_error());
+}
+
+bool opener_gives_way(struct opener *opener, const char *asked, orbray_status status, const orbray_observer *observer)
+{
+    task_abandon(&opener->task);
+    const struct device *device = opener->device;
+    if (status != ORBRAY_ERROR_MEMORY || !device || !device->traits.gpu || !device->ran_out ||
+        strcasecmp(asked, "auto") != 0)
+        return false;
+    char message[ERROR_MESSAGE_SIZE];
+    snprintf(message, sizeof message, "the scene does not fit %s, so the CPU draws it (%s)", device->traits.id,
+             orbray_last_error());
+    observer_notify(observer, ORBRAY_EVENT_WARNING, message);
+    return true;
 }
 
 void opener_close(struct opener *opener)

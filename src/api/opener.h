@@ -24,5 +24,9 @@ void opener_start(struct opener *opener, const char *id, unsigned threads, unsig
 /* Waits for opener->device. */
 orbray_status opener_wait(struct opener *opener);
 
+/* Whether the device was `asked` for as "auto", and is a GPU whose memory that failure has shown to be too small. If
+ * so, it warns that the CPU will be used, which a `core_ms` of 0 brings about. */
+bool opener_gives_way(struct opener *opener, const char *asked, orbray_status status, const orbray_observer *observer);
+
 /* Closes the device. Accepts a zeroed opener. */
 void opener_close(struct opener *opener);

@@ -153,11 +153,20 @@ orbray_status outputs_plan_frame(const struct outputs *movie, uint64_t number, c
     return ORBRAY_OK;
 }
 
+/* The picture is the first of the files, and takes its name last. */
 orbray_status outputs_commit(struct outputs *outputs)
 {
-    for (size_t i = 0; i < outputs->count; i++)
-        TRY(output_commit(&outputs->files[i]));
-    return ORBRAY_OK;
+    orbray_status status = ORBRAY_OK;
+    for (size_t i = 1; i < outputs->count && status == ORBRAY_OK; i++)
+        status = output_commit_for_now(&outputs->files[i]);
+    if (status == ORBRAY_OK)
+        status = output_commit(outputs->files);
+    for (size_t i = 1; i < outputs->count; i++) {
+        if (status != ORBRAY_OK)
+            output_take_back(&outputs->files[i]);
+        output_discard(&outputs->files[i]);
+    }
+    return status;
 }
 
 orbray_status outputs_commit_partial(struct outputs *outputs)

@@ -7,6 +7,7 @@
 #include "io/image/raw_exr.h"
 #include "io/location/kfr_text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,16 +88,21 @@ orbray_status record_read(const char *path, json_t **out)
     TRY((exr ? exr_read_settings : png_read_settings)(path, size, &text));
     if (!text)
         return ORBRAY_OK;
+    errno = 0;
     json_t *record = json_loads(text, 0, NULL);
+    const bool lacks_memory = !record && errno == ENOMEM;
     free(text);
     const json_int_t version = json_integer_value(json_object_get(record, "version"));
-    if (version != RECORD_VERSION) {
+    if (version != RECORD_VERSION && !lacks_memory) {
         json_decref(record);
         return error_set(ORBRAY_ERROR_INPUT, "%s: the settings in the %s %s", path, exr ? "EXR" : "PNG",
                          version > RECORD_VERSION ? "need a newer orbray" : "are damaged");
     }
-    *out = json_pack("{ss s[II]}", "format", exr ? "exr" : "png", "size", (json_int_t)size[0], (json_int_t)size[1]);
-    json_object_update_missing(*out, record);
+    if (record)
+        *out = json_pack("{ss s[II]}", "format", exr ? "exr" : "png", "size", (json_int_t)size[0], (json_int_t)size[1]);
+    const char *key;
+    json_t *value;
+    json_object_foreach(record, key, value) if (!json_object_get(*out, key)) json_put(out, key, json_incref(value));
     json_decref(record);
     return *out ? ORBRAY_OK : error_set(ORBRAY_ERROR_MEMORY, "not enough memory to read %s", path);
 }

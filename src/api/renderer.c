@@ -89,6 +89,19 @@ static orbray_status sample(orbray_renderer *renderer, const orbray_observer *ob
     return status;
 }
 
+static orbray_status draw(orbray_renderer *renderer, const orbray_observer *observer)
+{
+    renderer->settings = NULL;
+    TRY(renderer_prepare(renderer, observer));
+    const struct film_source *source = &renderer->source;
+    renderer->options = finishing_film(renderer->settings, source);
+    renderer->options.floats = renderer->settings->bit_depth == DEPTH_FLOAT;
+    renderer->options.tile_rows = (uint32_t)divide_up(source->height, FILM_ROW_STEP) * FILM_ROW_STEP;
+    TRY(renderer->film ? film_refit(renderer->film, source, &renderer->options)
+                       : film_create(renderer->opener.device, source, &renderer->options, &renderer->film));
+    return sample(renderer, observer);
+}
+
 orbray_status orbray_renderer_draw(orbray_renderer *renderer, const orbray_settings *settings,
                                    const orbray_observer *observer)
 {
@@ -98,14 +111,12 @@ orbray_status orbray_renderer_draw(orbray_renderer *renderer, const orbray_setti
     orbray_settings_destroy(renderer->flags);
     TRY(settings_copy(settings, &renderer->flags));
     TRY(check_flags(renderer->flags));
-    TRY(renderer_prepare(renderer, &listener));
-    const struct film_source *source = &renderer->source;
-    renderer->options = finishing_film(renderer->settings, source);
-    renderer->options.floats = renderer->settings->bit_depth == DEPTH_FLOAT;
-    renderer->options.tile_rows = (uint32_t)divide_up(source->height, FILM_ROW_STEP) * FILM_ROW_STEP;
-    TRY(renderer->film ? film_refit(renderer->film, source, &renderer->options)
-                       : film_create(renderer->opener.device, source, &renderer->options, &renderer->film));
-    return sample(renderer, &listener);
+    const orbray_status status = draw(renderer, &listener);
+    if (!renderer->settings || !opener_gives_way(&renderer->opener, renderer->settings->device, status, &listener))
+        return status;
+    renderer->outgrew_gpu = true;
+    renderer_leave_device(renderer);
+    return draw(renderer, &listener);
 }
 
 static orbray_status check_picture(const orbray_renderer *renderer)

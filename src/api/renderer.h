@@ -15,6 +15,7 @@ struct orbray_renderer {
     char *device_id; /* As it was asked for. */
     uint64_t threads;
     struct opener opener;
+    bool outgrew_gpu;     /* From then on, "auto" is the CPU. */
     struct device *owner; /* Open only if another device draws. */
 
     struct stage stage;

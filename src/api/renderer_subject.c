@@ -43,15 +43,17 @@ void renderer_leave_device(orbray_renderer *renderer)
 static orbray_status start_device(orbray_renderer *renderer, double core_ms)
 {
     const orbray_settings *settings = renderer->settings;
-    const char *id = *renderer->owner_id && text_is_among(text_of(settings->device), "auto cuda") ? renderer->owner_id
-                                                                                                  : settings->device;
+    const bool follows_arrays =
+        *renderer->owner_id && text_is_among(text_of(settings->device), renderer->outgrew_gpu ? "cuda" : "auto cuda");
+    const char *id = follows_arrays ? renderer->owner_id : settings->device;
     if (renderer->device_id && strcasecmp(id, renderer->device_id) == 0 && settings->threads == renderer->threads &&
         task_wait(&renderer->opener.task) == ORBRAY_OK && renderer->opener.device)
         return ORBRAY_OK;
     renderer_leave_device(renderer);
     TRY(keep_text(id, &renderer->device_id));
     renderer->threads = settings->threads;
-    opener_start(&renderer->opener, renderer->device_id, (unsigned)settings->threads, 0, core_ms);
+    opener_start(&renderer->opener, renderer->device_id, (unsigned)settings->threads, 0,
+                 renderer->outgrew_gpu ? 0 : core_ms);
     return ORBRAY_OK;
 }
 

@@ -11,7 +11,7 @@
 /* A value as a flag would give it. */
 struct words {
     char text[PATH_MAX + 64];
-    bool unfit;
+    bool unfit, lacks_memory;
 };
 
 static void say(struct words *words, const char *text)
@@ -32,6 +32,7 @@ static void say_number(struct words *words, double number, unsigned digits)
         const double again = decimal_parse(text, NULL);
         exact = digits < DBL_DIG ? (float)again == (float)number : again == number;
     }
+    words->lacks_memory |= !real;
     json_decref(real);
     const size_t length = strlen(text);
     if (length > 2 && strcmp(text + length - 2, ".0") == 0)
@@ -57,6 +58,7 @@ static void say_color(struct words *words, const json_t *value)
 static void say_path(struct words *words, const struct document *document, const char *path)
 {
     char *resolved = path && *path ? document_resolve(document, path) : NULL;
+    words->lacks_memory |= path && *path && !resolved;
     say(words, resolved);
     free(resolved);
 }
@@ -104,6 +106,8 @@ static void say_by_type(struct words *words, const struct document *document, co
 static orbray_status set(const struct document *document, const struct trail *trail, const struct setting *setting,
                          const struct words *words, orbray_settings *settings)
 {
+    if (words->lacks_memory)
+        return error_set(ORBRAY_ERROR_MEMORY, "%s: not enough memory to read it", document->path);
     const orbray_status status =
         words->unfit ? ORBRAY_ERROR_ARGUMENT : orbray_settings_set(settings, setting->about.name, words->text);
     if (status != ORBRAY_ERROR_ARGUMENT)

@@ -68,6 +68,13 @@ void device_close(struct device *device)
         device->backend->close(device);
 }
 
+/* A driver may put off an allocation, so any call can be the one that fails. */
+static orbray_status noted(struct device *device, orbray_status status)
+{
+    device->ran_out |= status == ORBRAY_ERROR_MEMORY;
+    return status;
+}
+
 /* `handle` is memory that the device already has, or NULL to allocate some. */
 static orbray_status buffer_create(struct device *device, void *handle, size_t size, const char *purpose,
                                    struct buffer **out)
@@ -77,7 +84,7 @@ static orbray_status buffer_create(struct device *device, void *handle, size_t s
     if (!buffer)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for %s", purpose);
     *buffer = (struct buffer){.size = size, .handle = handle};
-    const orbray_status status = handle ? ORBRAY_OK : device->backend->allocate(device, buffer, purpose);
+    const orbray_status status = handle ? ORBRAY_OK : noted(device, device->backend->allocate(device, buffer, purpose));
     if (status != ORBRAY_OK) {
         free(buffer);
         return status;
@@ -130,19 +137,19 @@ void device_release(struct device *device, struct buffer **buffer)
 
 orbray_status device_zero(struct device *device, struct buffer *buffer)
 {
-    return device->backend->zero(device, buffer);
+    return noted(device, device->backend->zero(device, buffer));
 }
 
 orbray_status device_upload(struct device *device, struct buffer *to, size_t offset, const void *from, size_t size)
 {
     assert(offset + size <= to->size);
-    return size ? device->backend->upload(device, to, offset, from, size) : ORBRAY_OK;
+    return size ? noted(device, device->backend->upload(device, to, offset, from, size)) : ORBRAY_OK;
 }
 
 orbray_status device_download(struct device *device, void *to, const struct buffer *from, size_t offset, size_t size)
 {
     assert(offset + size <= from->size);
-    return size ? device->backend->download(device, to, from, offset, size) : ORBRAY_OK;
+    return size ? noted(device, device->backend->download(device, to, from, offset, size)) : ORBRAY_OK;
 }
 
 orbray_status device_find_owner(const void *address, char id[32])
@@ -160,14 +167,14 @@ orbray_status device_wait_for_others(struct device *device)
 orbray_status device_launch(struct device *device, const struct launch *launch)
 {
     for (uint64_t first = 0; first < launch->items; first += MAX_LAUNCH_ITEMS)
-        TRY(device->backend->launch(device, launch, (uint32_t)first,
-                                    (uint32_t)MIN(first + MAX_LAUNCH_ITEMS, launch->items)));
+        TRY(noted(device, device->backend->launch(device, launch, (uint32_t)first,
+                                                  (uint32_t)MIN(first + MAX_LAUNCH_ITEMS, launch->items))));
     return ORBRAY_OK;
 }
 
 orbray_status device_wait(struct device *device)
 {
-    return device->backend->wait(device);
+    return noted(device, device->backend->wait(device));
 }
 
 orbray_status device_start_timer(struct device *device)

@@ -31,6 +31,7 @@ struct device {
     const struct device_backend *backend;
     struct device_traits traits;
     uint64_t used_bytes, peak_bytes; /* In buffers. */
+    bool ran_out;                    /* A call has failed for lack of its memory. */
 };
 
 struct buffer {

@@ -146,6 +146,24 @@ orbray_status output_commit(struct output *output)
     return ORBRAY_OK;
 }
 
+static bool exchange(const struct output *output)
+{
+    return renameat2(AT_FDCWD, output->aside, AT_FDCWD, output->path, RENAME_EXCHANGE) == 0;
+}
+
+orbray_status output_commit_for_now(struct output *output)
+{
+    output->is_exchanged = output->aside_exists && exchange(output);
+    return output->is_exchanged ? ORBRAY_OK : output_commit(output);
+}
+
+void output_take_back(struct output *output)
+{
+    if (output->is_exchanged)
+        exchange(output);
+    output->is_exchanged = false;
+}
+
 void output_discard(struct output *output)
 {
     if (output->file)

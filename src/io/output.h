@@ -13,6 +13,7 @@ struct output {
     char aside[PATH_MAX]; /* Empty if the file is written directly. */
     FILE *file;
     bool aside_exists;
+    bool is_exchanged; /* The older file is the one aside. */
 };
 
 /* Settles the paths and touches nothing. `name` is kept. */
@@ -32,5 +33,9 @@ orbray_status output_close(struct output *output);
 orbray_status output_mark(struct output *output, const char *mark);
 /* Gives a closed file its name. */
 orbray_status output_commit(struct output *output);
+/* The same, but keeps any older file aside until the output is discarded, where the file system can. */
+orbray_status output_commit_for_now(struct output *output);
+/* Puts that file back. */
+void output_take_back(struct output *output);
 /* Removes whatever is not committed. Accepts a zeroed output. */
 void output_discard(struct output *output);
