@@ -25,7 +25,8 @@ static orbray_array read_positions(const char *path)
     void *data = malloc((size_t)status.st_size);
     check(!data || read(file, data, (size_t)status.st_size) != status.st_size);
     close(file);
-    return ORBRAY_ARRAY(.data = data, .rows = (size_t)status.st_size / (3 * sizeof(float)), .columns = 3);
+    return ORBRAY_ARRAY(.data = data, .rows = (size_t)status.st_size / (3 * sizeof(float)), .columns = 3,
+                        .type = ORBRAY_FLOAT32);
 }
 
 int main(int argc, char **argv)
@@ -34,7 +35,7 @@ int main(int argc, char **argv)
     const orbray_array positions = read_positions(argv[1]);
     orbray_settings *settings;
     orbray_renderer *renderer;
-    orbray_image *image = NULL;
+    const orbray_image *image = NULL;
     check(orbray_settings_create(&settings) || orbray_renderer_create(&ORBRAY_RENDERER_DESC(.steady = 1), &renderer));
     for (int i = 4; i + 1 < argc; i += 2)
         check(orbray_settings_set(settings, argv[i], argv[i + 1]) != ORBRAY_OK);

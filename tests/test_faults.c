@@ -121,11 +121,12 @@ static orbray_status draw_arrays(const orbray_settings *settings, const orbray_o
 {
     static const float xyz[2][3] = {{0, 0, 0}, {1, 1, 0}};
     orbray_renderer *renderer;
-    orbray_image *image = NULL;
+    const orbray_image *image = NULL;
     orbray_status status = orbray_renderer_create(&ORBRAY_RENDERER_DESC(.steady = 1), &renderer);
     if (status != ORBRAY_OK)
         return status;
-    assert_ok(orbray_renderer_set_array(renderer, "position", &ORBRAY_ARRAY(.data = xyz, .rows = 2, .columns = 3)));
+    assert_ok(orbray_renderer_set_array(renderer, "position",
+                                        &ORBRAY_ARRAY(.data = xyz, .rows = 2, .columns = 3, .type = ORBRAY_FLOAT32)));
     assert_ok(orbray_renderer_set_array(renderer, "type", &ORBRAY_ARRAY(.data = "OH", .rows = 2, .type = ORBRAY_TEXT)));
     /* A failure must leave the renderer usable. */
     if ((status = orbray_renderer_draw(renderer, settings, observer)) != ORBRAY_OK)

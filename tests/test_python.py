@@ -4,6 +4,7 @@ import gc
 import json
 import math
 import os
+import pickle
 import re
 import signal
 import subprocess
@@ -104,6 +105,19 @@ def test_an_image_works_with_numpy_and_jupyter(package):
     assert np.array_equal(Image.open("marked.png"), kept)
 
 
+@pytest.mark.parametrize("background", ["white", "transparent"])
+def test_an_image_travels(package, background):
+    image, floats = (
+        package.render(POSITIONS, size=SIZE, raw="id", background=background, bit_depth=n) for n in (8, 32)
+    )
+    copy = pickle.loads(pickle.dumps(image))
+    copy.save(file := BytesIO())
+    assert np.array_equal(Image.open(file), image) and np.array_equal(Image.fromarray(copy), image)
+    assert (copy.samples, copy.device, copy.shape) == (16, image.device, image.shape)
+    assert np.array_equal(copy.raw["id"], image.raw["id"])
+    assert abs(np.asarray(Image.open(BytesIO(floats._repr_png_())), int) - image).max() <= 1
+
+
 def test_deeper_images_hold_the_same_light(package):
     eight, sixteen, floats = (
         np.asarray(package.render(POSITIONS, size=SIZE, linear=True, bit_depth=n)) for n in (8, 16, 32)
@@ -156,6 +170,43 @@ def test_a_steady_renderer_keeps_radii_framing_and_colours(package):
     assert np.mean(np.asarray(second)[kept] == np.asarray(first)[kept]) > 0.99
 
 
+def test_what_makes_a_steady_renderer_choose_again(package):
+    def area(**keywords):
+        return np.mean(renderer.render(raw="id", **keywords).raw["id"] >= 0)
+
+    renderer = package.Renderer(POSITIONS, size=SIZE, radius=0.1, color=POSITIONS[:, 2])
+    first = renderer.render()
+    assert np.array_equal(renderer.render(color=1000 + POSITIONS[:, 2]), first)
+    assert np.array_equal(renderer.render(), first)
+    renderer.update(POSITIONS * 0.2)
+    assert area() < 0.05 and area(color_map="magma", scale_bar=True) < 0.05 and area() < 0.05
+    renderer.reset()
+    assert area() > 0.15
+    renderer.update(np.tile(POSITIONS, (3, 1)) + 50, color=None)
+    assert area() > 0.05
+
+
+def test_the_latest_keyword_gives_the_colours(package):
+    renderer = package.Renderer(POSITIONS, steady=False, size=SIZE, color=POSITIONS[:, 0])
+    for keywords in ({"color_by": POSITIONS[:, 1]}, {"color": POSITIONS[:, 2]}, {"color_by": "x"}, {"color": "red"}):
+        expected = package.render(POSITIONS, size=SIZE, **keywords)
+        assert np.array_equal(renderer.render(**keywords), expected)
+        renderer.update(**keywords)
+        renderer.update()
+        assert np.array_equal(renderer.render(), expected)
+
+
+def test_a_reset_renderer_reads_its_file_again(package):
+    np.save("a.npy", POSITIONS)
+    renderer = package.Renderer("a.npy", size=SIZE)
+    renderer.render()
+    np.save("a.npy", POSITIONS[:9])
+    renderer.reset()
+    assert renderer.render(raw="id").raw["id"].max() == 8
+    with pytest.raises(package.ArgumentError, match="still drawing"):
+        renderer.render(progress=lambda _: renderer.update(), **ENDLESS)
+
+
 def test_a_steady_renderer_keeps_its_distance_all_round(package):
     """The particle in the middle of a long row has the same size from every side."""
     renderer = package.Renderer([[x, 0, 0] for x in (0, -9, 9)], radius=[2, 0.5, 0.5], size=SIZE, elevation=40)
@@ -183,6 +234,11 @@ def test_refining_reaches_the_whole_picture(package):
         (POSITIONS, {"bonds": [[0, 400]]}, "InputError", "bond 0"),
         (POSITIONS, {"types": POSITIONS[:, 0]}, "InputError", "row 0: the type is not a whole number"),
         (POSITIONS, {"label": "a\0b"}, "ArgumentError", "zero byte"),
+        (POSITIONS, {"opacity": np.ones(400)}, "ArgumentError", "but no array"),
+        (POSITIONS, {"color": POSITIONS[:, 0], "columns": {"value": POSITIONS}}, "ArgumentError", "two keywords"),
+        (POSITIONS, {"output": "f%03d.png", "size": SIZE}, "ArgumentError", "names a movie"),
+        (np.ma.masked_less(POSITIONS, 0), {}, "InputError", "not finite"),
+        ([object()] * 3, {}, "ArgumentError", "not object"),
         (POSITIONS, {"turntable": True}, "ArgumentError", "movie"),
         (POSITIONS, {"output": "no/folder.png", "size": SIZE}, "OutputError", "no/folder.png"),
         (POSITIONS, {"device": "cuda:99"}, "DeviceError", "cuda"),

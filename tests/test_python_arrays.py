@@ -54,7 +54,7 @@ def test_shapes_of_positions_and_radii(draw):
 @pytest.mark.parametrize(
     "keywords",
     [
-        {"color": np.eye(3)},
+        {"color": np.eye(3) * (1 + 1e-15)},
         {"color": [[1, 0, 0], [0, 1, 0], [0, 0, 1]]},
         {"color": np.eye(3) * 255},
         {"color": np.eye(3, 4, dtype=np.uint8) * 255},
@@ -71,7 +71,7 @@ def test_each_way_to_give_colours(colors_of_row, keywords):
 
 
 def test_one_colour_and_numbers_that_colour(colors_of_row):
-    assert colors_of_row(color=(0.2, 0.4, 1)) == [[51, 102, 255]] * 3
+    assert colors_of_row(color=[0.2, 0.4, 1]) == [[51, 102, 255]] * 3
     by_x = colors_of_row(color_by="x")
     assert by_x[0] != by_x[1] != by_x[2]
     assert colors_of_row(color=np.array([10, 20, 30])) == by_x
@@ -88,12 +88,27 @@ def test_bonds_cell_and_selections(package):
     assert set(ids.flat) == {-1, 0} and ids[30, 56] == 0
 
 
+def test_shorthands(draw):
+    assert np.array_equal(draw(WHOLE, select=WHOLE[:, 0] > 50), draw(WHOLE, select="x > 50"))
+    assert np.array_equal(draw(ROW, elements="Cu", bonds=True), draw(ROW, elements=[29] * 3, style="ball-and-stick"))
+    assert np.array_equal(draw(ROW, radius_by=[1, 2, 3], bonds=[]), draw(ROW, radius=[1, 2, 3]))
+    edges = np.array([[4, 0, 0], [3, 4, 0], [2, 3, 6]])
+    angles = np.degrees(np.arccos([18 / 35, 2 / 7, 3 / 5]))
+    assert np.array_equal(draw(ROW, cell=[4, 5, 7, *angles]), draw(ROW, cell=edges))
+
+
 def test_ase_atoms_look_like_their_file(package, draw, tmp_path):
     atoms = pytest.importorskip("ase.build").bulk("NaCl", "rocksalt", a=5.5) * (3, 2, 2)
     atoms.set_momenta(RANDOM.integers(-9, 9, (len(atoms), 3)))
     pytest.importorskip("ase.io").write(tmp_path / "salt.xyz", atoms)
     for keywords in ({"cell": True}, {"replicate": (2, 1, 1), "style": "ball-and-stick"}, {"color_by": "momenta"}):
         assert np.array_equal(draw(atoms, **keywords), draw(tmp_path / "salt.xyz", **keywords))
+    for name, array in (
+        ("bonds", np.full(len(atoms), "_")),
+        ("color", atoms.numbers),
+        ("wide", np.eye(len(atoms), 5000)),
+    ):
+        atoms.new_array(name, array)
     renderer = package.Renderer(atoms, steady=False, size=(96, 64))
     atoms.positions = atoms.positions[::-1].copy()
     renderer.update(atoms.positions)
@@ -126,6 +141,11 @@ def test_an_atom_group_looks_like_its_file(package, draw, tmp_path):
     group.positions = group.positions[::-1]
     renderer.update(group)
     assert_alike(renderer.render(), draw(group.positions, elements=["N", "C", "O"]))
+
+    universe.add_TopologyAttr("tempfactors", [1, 3, 2, 0, 0])
+    renderer.update(group, color_by="bfactor")
+    assert_alike(renderer.render(), draw(group.positions, elements=["N", "C", "O"], color=np.array([1, 3, 2])))
+    assert_alike(draw(universe.atoms[3]), draw([0, 0, 0], elements="Ca"))
 
     universe.add_TopologyAttr("bonds", [(0, 1), (1, 2), (3, 4)])
     ions = universe.atoms[[4, 3]]

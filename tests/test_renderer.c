@@ -41,21 +41,21 @@ static orbray_renderer *renderer_of(const orbray_array *positions, bool steady)
     return renderer;
 }
 
-static orbray_image *read_from(orbray_renderer *renderer, const char *name)
+static const orbray_image *read_from(orbray_renderer *renderer, const char *name)
 {
-    orbray_image *image;
+    const orbray_image *image;
     assert_ok(orbray_renderer_read(renderer, name, NULL, &image));
     return image;
 }
 
-static orbray_image *draw(orbray_renderer *renderer, const orbray_settings *settings, const char *name)
+static const orbray_image *draw(orbray_renderer *renderer, const orbray_settings *settings, const char *name)
 {
     assert_ok(orbray_renderer_draw(renderer, settings, NULL));
     return read_from(renderer, name);
 }
 
 /* Of 8 bits. Destroys the second. */
-static bool is_same(const orbray_image *expected, orbray_image *image)
+static bool is_same(const orbray_image *expected, const orbray_image *image)
 {
     const bool same = memcmp(expected->pixels, image->pixels, (size_t)image->width * image->height * 3) == 0;
     orbray_image_destroy(image);
@@ -70,8 +70,9 @@ static void hits_are_where_the_arrays_say(void **state)
     const float radii[2] = {1, 2.5f};
     orbray_renderer *renderer =
         renderer_of(&ORBRAY_ARRAY(.data = xyz, .rows = 2, .columns = 3, .type = ORBRAY_FLOAT64), false);
-    assert_ok(orbray_renderer_set_array(renderer, "radius", &ORBRAY_ARRAY(.data = radii, .rows = 2)));
-    orbray_image *ids = draw(renderer, settings, "id"), *depths = read_from(renderer, "depth");
+    assert_ok(
+        orbray_renderer_set_array(renderer, "radius", &ORBRAY_ARRAY(.data = radii, .rows = 2, .type = ORBRAY_FLOAT32)));
+    const orbray_image *ids = draw(renderer, settings, "id"), *depths = read_from(renderer, "depth");
     assert_int_equal(ids->type, ORBRAY_INT32);
     for (int pixel = 0; pixel < 48 * 32; pixel++) {
         const int row = pixel / 48;
@@ -93,7 +94,7 @@ static void hits_are_where_the_arrays_say(void **state)
 
 static void store(char *at, uint32_t type, float value)
 {
-    static const size_t sizes[] = {4, 8, 1, 2, 4, 8, 1, 2, 4, 8};
+    static const size_t sizes[] = {0, 4, 8, 1, 2, 4, 8, 1, 2, 4, 8};
     const double wide = value;
     const int64_t whole = (int64_t)value;
     memcpy(at,
@@ -108,12 +109,13 @@ static void any_type_and_stride_gives_the_same_picture(void **state)
     orbray_settings *settings = settings_of(test_device(state), NULL);
     float xyz[COUNT][3];
     scatter(1, xyz);
-    orbray_renderer *renderer = renderer_of(&ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3), false);
-    orbray_image *expected = draw(renderer, settings, NULL);
+    orbray_renderer *renderer =
+        renderer_of(&ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3, .type = ORBRAY_FLOAT32), false);
+    const orbray_image *expected = draw(renderer, settings, NULL);
     static const ptrdiff_t strides[][2] = {{27, 9}, {-40, 8}, {8, 8 * COUNT}, {-11, -11 * COUNT}};
     static char memory[100 * COUNT];
     char *const first = memory + 50 * COUNT + 1;
-    for (uint32_t type = 0; type < ORBRAY_TEXT; type++) {
+    for (uint32_t type = ORBRAY_FLOAT32; type < ORBRAY_TEXT; type++) {
         const ptrdiff_t *stride = strides[type % COUNT_OF(strides)];
         for (int i = 0; i < 3 * COUNT; i++)
             store(first + i / 3 * stride[0] + i % 3 * stride[1], type, xyz[i / 3][i % 3]);
@@ -141,10 +143,11 @@ static void texts_are_not_read_past_their_end(void **state)
         memcpy(symbols[i], i % 2 ? "Cu" : "O", 2);
         numbers[i] = i % 2 ? 29 : 8;
     }
-    orbray_renderer *renderer = renderer_of(&ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3), false);
+    orbray_renderer *renderer =
+        renderer_of(&ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3, .type = ORBRAY_FLOAT32), false);
     assert_ok(orbray_renderer_set_array(renderer, "element",
                                         &ORBRAY_ARRAY(.data = numbers, .rows = COUNT, .type = ORBRAY_UINT8)));
-    orbray_image *expected = draw(renderer, settings, NULL);
+    const orbray_image *expected = draw(renderer, settings, NULL);
     assert_ok(orbray_renderer_set_array(
         renderer, "element", &ORBRAY_ARRAY(.data = symbols, .rows = COUNT, .columns = 2, .type = ORBRAY_TEXT)));
     assert_true(is_same(expected, draw(renderer, settings, NULL)));
@@ -161,16 +164,16 @@ static void the_scene_is_kept_until_an_array_is_set(void **state)
     orbray_settings *settings = settings_of(test_device(state), NULL);
     float xyz[COUNT][3];
     scatter(3, xyz);
-    const orbray_array positions = ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3);
+    const orbray_array positions = ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3, .type = ORBRAY_FLOAT32);
     orbray_renderer *renderer = renderer_of(&positions, false), *fresh = renderer_of(&positions, false);
-    orbray_image *before = draw(renderer, settings, NULL);
+    const orbray_image *before = draw(renderer, settings, NULL);
     scatter(4, xyz);
     assert_ok(orbray_settings_set(settings, "azimuth", "100"));
     assert_false(is_same(before, draw(renderer, settings, NULL)));
     assert_ok(orbray_settings_set(settings, "azimuth", NULL));
     assert_true(is_same(before, draw(renderer, settings, NULL)));
 
-    orbray_image *after = draw(fresh, settings, NULL);
+    const orbray_image *after = draw(fresh, settings, NULL);
     assert_ok(orbray_renderer_set_array(renderer, "position", &positions));
     assert_true(is_same(after, draw(renderer, settings, NULL)));
     assert_false(is_same(before, after));
@@ -180,7 +183,7 @@ static void the_scene_is_kept_until_an_array_is_set(void **state)
     orbray_settings_destroy(settings);
 }
 
-static int count_other_ids(const orbray_image *first, orbray_image *second)
+static int count_other_ids(const orbray_image *first, const orbray_image *second)
 {
     int count = 0;
     for (uint32_t i = 0; i < first->width * first->height; i++)
@@ -196,9 +199,9 @@ static void a_steady_view_holds_still(void **state)
     for (int steady = 0; steady < 2; steady++) {
         float xyz[COUNT][3];
         scatter(5, xyz);
-        const orbray_array positions = ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3);
+        const orbray_array positions = ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3, .type = ORBRAY_FLOAT32);
         orbray_renderer *renderer = renderer_of(&positions, steady);
-        orbray_image *ids = draw(renderer, settings, "id");
+        const orbray_image *ids = draw(renderer, settings, "id");
         for (int i = 0; i < COUNT; i++)
             xyz[i][2] += 1000;
         xyz[COUNT - 1][1] = 200;
@@ -219,13 +222,13 @@ static int cancel_after(void *user, double done)
 
 static void check_refining(orbray_renderer *renderer, orbray_settings *settings)
 {
-    orbray_image *expected = draw(renderer, settings, NULL);
+    const orbray_image *expected = draw(renderer, settings, NULL);
     assert_true(expected->complete);
     int calls_left = 0, stops = 0;
     const orbray_observer observer = ORBRAY_OBSERVER(.user = &calls_left, .progress = cancel_after);
     orbray_status status = orbray_renderer_draw(renderer, settings, &observer);
     for (; status == ORBRAY_CANCELLED; status = orbray_renderer_refine(renderer, &observer)) {
-        orbray_image *partial = read_from(renderer, NULL);
+        const orbray_image *partial = read_from(renderer, NULL);
         assert_true(stops > 0 || !partial->complete);
         orbray_image_destroy(partial);
         calls_left = ++stops;
@@ -234,7 +237,7 @@ static void check_refining(orbray_renderer *renderer, orbray_settings *settings)
     assert_true(stops > 1 && is_same(expected, read_from(renderer, NULL)));
 
     assert_ok(orbray_settings_set(settings, "time-limit", "1e-9"));
-    orbray_image *image = draw(renderer, settings, NULL);
+    const orbray_image *image = draw(renderer, settings, NULL);
     assert_true(image->samples == 1 && !image->complete);
     while (!image->complete) {
         orbray_image_destroy(image);
@@ -251,7 +254,8 @@ static void refining_ends_with_the_same_bits(void **state)
     const struct device *device = test_device(state);
     float xyz[COUNT][3];
     scatter(6, xyz);
-    orbray_renderer *renderer = renderer_of(&ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3), false);
+    orbray_renderer *renderer =
+        renderer_of(&ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3, .type = ORBRAY_FLOAT32), false);
     check_refining(renderer, settings_of(device, "axes", "true", NULL));
     check_refining(renderer, settings_of(device, "outline", "true", "depth-cue", "true", NULL));
     check_refining(renderer, settings_of(device, "shading", "path", "noise", "0.03", "samples", "64", NULL));
@@ -265,7 +269,7 @@ static void refining_ends_with_the_same_bits(void **state)
 struct errand {
     const orbray_settings *settings;
     uint64_t seed;
-    orbray_image *image;
+    const orbray_image *image;
 };
 
 /* cmocka's assertions belong to the main thread. */
@@ -278,8 +282,9 @@ static void *run_errand(void *context)
     const bool fractal = errand->seed == 0;
     int failed = orbray_renderer_create(&ORBRAY_RENDERER_DESC(.fractal = fractal), &renderer);
     for (int i = 0; i < 3 && !failed; i++)
-        failed = (!fractal && orbray_renderer_set_array(renderer, "position",
-                                                        &ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3))) ||
+        failed = (!fractal && orbray_renderer_set_array(
+                                  renderer, "position",
+                                  &ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3, .type = ORBRAY_FLOAT32))) ||
                  orbray_renderer_draw(renderer, errand->settings, NULL);
     if (!failed)
         orbray_renderer_read(renderer, NULL, NULL, &errand->image);
@@ -319,23 +324,28 @@ static void mistakes_are_named_and_leave_it_usable(void **state)
     orbray_settings *settings = settings_of(test_device(state), NULL);
     float xyz[COUNT][3];
     scatter(7, xyz);
-    const orbray_array positions = ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3);
+    const orbray_array positions = ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3, .type = ORBRAY_FLOAT32);
     orbray_renderer *renderer = renderer_of(NULL, false);
-    orbray_image *image;
+    const orbray_image *image;
     assert_refused(orbray_renderer_refine(renderer, NULL), ORBRAY_ERROR_ARGUMENT, "no picture");
     assert_refused(orbray_renderer_draw(renderer, NULL, NULL), ORBRAY_ERROR_ARGUMENT, "nothing to draw");
-    assert_refused(orbray_renderer_set_array(renderer, "position", &ORBRAY_ARRAY(.data = xyz, .rows = 9)),
-                   ORBRAY_ERROR_ARGUMENT, "9 by 1");
-    assert_refused(orbray_renderer_set_array(renderer, "q", &ORBRAY_ARRAY(.rows = 9)), ORBRAY_ERROR_ARGUMENT,
-                   "no data");
+    assert_refused(
+        orbray_renderer_set_array(renderer, "position", &ORBRAY_ARRAY(.data = xyz, .rows = 9, .type = ORBRAY_FLOAT32)),
+        ORBRAY_ERROR_ARGUMENT, "9 by 1");
+    assert_refused(orbray_renderer_set_array(renderer, "q", &ORBRAY_ARRAY(.rows = 9, .type = ORBRAY_FLOAT32)),
+                   ORBRAY_ERROR_ARGUMENT, "no data");
+    assert_refused(orbray_renderer_set_array(renderer, "q", &ORBRAY_ARRAY(.data = xyz, .rows = 9)),
+                   ORBRAY_ERROR_ARGUMENT, "needs a type");
     assert_ok(orbray_renderer_set_array(renderer, "position", &positions));
-    orbray_image *expected = draw(renderer, settings, NULL);
+    const orbray_image *expected = draw(renderer, settings, NULL);
 
-    assert_ok(orbray_renderer_set_array(renderer, "radius", &ORBRAY_ARRAY(.data = xyz, .rows = 9)));
+    assert_ok(
+        orbray_renderer_set_array(renderer, "radius", &ORBRAY_ARRAY(.data = xyz, .rows = 9, .type = ORBRAY_FLOAT32)));
     assert_refused(orbray_renderer_draw(renderer, settings, NULL), ORBRAY_ERROR_ARGUMENT, "'radius' has 9 rows");
     assert_refused(orbray_renderer_read(renderer, NULL, NULL, &image), ORBRAY_ERROR_ARGUMENT, "no picture");
-    assert_ok(orbray_renderer_set_array(renderer, "radius",
-                                        &ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .memory = ORBRAY_MEMORY_CUDA)));
+    assert_ok(orbray_renderer_set_array(
+        renderer, "radius",
+        &ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .memory = ORBRAY_MEMORY_CUDA, .type = ORBRAY_FLOAT32)));
     assert_int_not_equal(orbray_renderer_draw(renderer, settings, NULL), ORBRAY_OK);
     assert_ok(orbray_renderer_set_array(renderer, "radius", NULL));
     const float kept = xyz[77][1];

@@ -129,7 +129,7 @@ static void species_are_the_hosts(void **state)
     struct device *device = test_device(state);
     struct given *given = positions_alone();
     const float edges[3][3] = {{40, 0, 0}, {0, 40, 0}, {0, 0, 40}};
-    assert_ok(given_set(given, "cell", &ORBRAY_ARRAY(.data = edges, .rows = 3, .columns = 3)));
+    assert_ok(given_set(given, "cell", &ORBRAY_ARRAY(.data = edges, .rows = 3, .columns = 3, .type = ORBRAY_FLOAT32)));
     assert_ok(given_set(given, "type", FIELD(type, 1, ORBRAY_INT64)));
     assert_true(
         stays(device, given,

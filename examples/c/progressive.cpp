@@ -12,9 +12,9 @@ static void check(orbray_status status)
         throw std::runtime_error(orbray_last_error());
 }
 
-static owned<orbray_image> picture_of(orbray_renderer *renderer)
+static owned<const orbray_image> picture_of(orbray_renderer *renderer)
 {
-    orbray_image *image = nullptr;
+    const orbray_image *image = nullptr;
     check(orbray_renderer_read(renderer, nullptr, nullptr, &image));
     return {image, orbray_image_destroy};
 }

@@ -46,7 +46,7 @@ static int draw(orbray_renderer *renderer, const orbray_settings *settings, int 
     const orbray_array positions = field(particles->position, 3), heights = field(&particles->height, 1);
     char name[32];
     snprintf(name, sizeof name, "wave%02d.png", step);
-    orbray_image *image = NULL;
+    const orbray_image *image = NULL;
     const int failed = orbray_renderer_set_array(renderer, "position", &positions) ||
                        orbray_renderer_set_array(renderer, "height", &heights) ||
                        orbray_renderer_draw(renderer, settings, &ORBRAY_OBSERVER(.progress = on_progress)) ||

@@ -12,10 +12,11 @@ int main(void)
     }
 
     orbray_renderer *renderer = NULL;
-    orbray_image *image = NULL;
+    const orbray_image *image = NULL;
     const int failed =
         orbray_renderer_create(NULL, &renderer) ||
-        orbray_renderer_set_array(renderer, "position", &ORBRAY_ARRAY(.data = xyz, .rows = 200, .columns = 3)) ||
+        orbray_renderer_set_array(renderer, "position",
+                                  &ORBRAY_ARRAY(.data = xyz, .rows = 200, .columns = 3, .type = ORBRAY_FLOAT32)) ||
         orbray_renderer_draw(renderer, NULL, NULL) || orbray_renderer_read(renderer, NULL, NULL, &image) ||
         orbray_image_save(image, "helix.png");
     if (failed)

@@ -115,17 +115,17 @@ ORBRAY_API void orbray_renderer_destroy(orbray_renderer *renderer); /* Accepts N
 
 /* Numbers are in the machine's byte order. */
 enum {
-    ORBRAY_FLOAT32 = 0,
-    ORBRAY_FLOAT64 = 1,
-    ORBRAY_INT8 = 2,
-    ORBRAY_INT16 = 3,
-    ORBRAY_INT32 = 4,
-    ORBRAY_INT64 = 5,
-    ORBRAY_UINT8 = 6,
-    ORBRAY_UINT16 = 7,
-    ORBRAY_UINT32 = 8,
-    ORBRAY_UINT64 = 9,
-    ORBRAY_TEXT = 10 /* A row is one text of `columns` bytes, which a zero may end earlier. */
+    ORBRAY_FLOAT32 = 1,
+    ORBRAY_FLOAT64 = 2,
+    ORBRAY_INT8 = 3,
+    ORBRAY_INT16 = 4,
+    ORBRAY_INT32 = 5,
+    ORBRAY_INT64 = 6,
+    ORBRAY_UINT8 = 7,
+    ORBRAY_UINT16 = 8,
+    ORBRAY_UINT32 = 9,
+    ORBRAY_UINT64 = 10,
+    ORBRAY_TEXT = 11 /* A row is one text of `columns` bytes, which a zero may end earlier. */
 };
 
 enum { ORBRAY_MEMORY_HOST = 0, ORBRAY_MEMORY_CUDA = 1 };
@@ -136,7 +136,7 @@ typedef struct orbray_array {
     size_t rows;
     size_t columns;                      /* 0 stands for 1. */
     ptrdiff_t row_stride, column_stride; /* In bytes, of either sign; 0 where there are no gaps. */
-    uint32_t type;                       /* ORBRAY_FLOAT32 or another. */
+    uint32_t type;                       /* ORBRAY_FLOAT32 or another; required. */
     uint32_t memory;                     /* ORBRAY_MEMORY_HOST or ORBRAY_MEMORY_CUDA. */
 } orbray_array;
 #define ORBRAY_ARRAY(...) ORBRAY_DESCRIPTOR(orbray_array, __VA_ARGS__)
@@ -146,6 +146,10 @@ typedef struct orbray_array {
  * is destroyed. Only orbray_renderer_draw() reads it. After changing the data, set the array again. */
 ORBRAY_API orbray_status orbray_renderer_set_array(orbray_renderer *renderer, const char *name,
                                                    const orbray_array *array);
+
+/* Forgets the scene, and all that `steady` keeps. The next draw reads the file or the arrays as if it were the first.
+ */
+ORBRAY_API void orbray_renderer_reset(orbray_renderer *renderer);
 
 /* Starts a picture and works until it is complete, the "time-limit" has passed or the observer cancels. The settings
  * are copied; those for files to write and for movies are refused. */
@@ -168,11 +172,14 @@ typedef struct orbray_image {
  * failure
  * `*out` is NULL. */
 ORBRAY_API orbray_status orbray_renderer_read(orbray_renderer *renderer, const char *name,
-                                              const orbray_observer *observer, orbray_image **out);
+                                              const orbray_observer *observer, const orbray_image **out);
 
+/* Makes a black picture, for the caller to fill and save. On failure `*out` is NULL. */
+ORBRAY_API orbray_status orbray_image_create(uint32_t width, uint32_t height, uint32_t channels, uint32_t type,
+                                             const orbray_image **out);
 /* Writes a picture as a PNG, JPEG, PPM or EXR, by the suffix. A failure leaves an existing file as it was. */
 ORBRAY_API orbray_status orbray_image_save(const orbray_image *image, const char *path);
-ORBRAY_API void orbray_image_destroy(orbray_image *image); /* Accepts NULL. */
+ORBRAY_API void orbray_image_destroy(const orbray_image *image); /* Accepts NULL. */
 
 #ifdef __cplusplus
 }

@@ -24,6 +24,8 @@ def as_array(values: Any) -> Any:
         values = values.detach()
         if values.is_floating_point() and values.element_size() < 4:
             values = values.float()
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        return np.ma.filled(values.astype(float), np.nan)
     return values if is_on_gpu(values) else np.asarray(values)
 
 
@@ -47,8 +49,10 @@ def readable(name: str, array: Any) -> Any:
         return array.astype("f4") if array.__cuda_array_interface__["typestr"][1:] == "f2" else array
     if is_text(array):
         return as_bytes(array)
-    if array.dtype.kind not in "biufO":
-        raise ArgumentError(f"'{name}' takes real numbers or text, not {array.dtype}")
+    are_objects = array.dtype == object and array.size > 0 and not hasattr(array.flat[0], "__float__")
+    if are_objects or array.dtype.kind not in "biufO":
+        kind = type(array.flat[0]).__name__ if are_objects else array.dtype
+        raise ArgumentError(f"'{name}' takes real numbers or text, not {kind}")
     if array.dtype.str[1:] not in (*NUMBER_TYPES, "b1"):
         return array.astype("f4" if array.dtype == np.float16 else "f8")
     return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))

@@ -34,9 +34,9 @@ ERRORS = {1: ArgumentError, 2: InputError, 3: OutputError, 4: OutOfMemoryError, 
 for error in (Error, *ERRORS.values()):
     error.__module__ = "orbray"
 
-# In the order of the header's numbers.
-NUMBER_TYPES = ("f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8")
-TEXT_TYPE = 10
+# By the header's numbers.
+NUMBER_TYPES = ("", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8")
+TEXT_TYPE = 11
 EVENT_WARNING, EVENT_FINDING = 0, 3
 
 PROGRESS = ctypes.CFUNCTYPE(c_int, c_void_p, c_double)
@@ -107,14 +107,16 @@ SIGNATURES: dict[str, list[Any]] = {
     "renderer_draw": [c_void_p, c_void_p, WATCH],
     "renderer_refine": [c_void_p, WATCH],
     "renderer_read": [c_void_p, c_char_p, WATCH, POINTER(IMAGE)],
+    "renderer_reset": [c_void_p],
     "renderer_destroy": [c_void_p],
+    "image_create": [c_uint32, c_uint32, c_uint32, c_uint32, POINTER(IMAGE)],
     "image_save": [IMAGE, c_char_p],
     "image_destroy": [IMAGE],
 }
 for name, arguments in SIGNATURES.items():
     function = getattr(lib, f"orbray_{name}")
     function.argtypes = arguments
-    if name.endswith("destroy"):
+    if name.endswith(("destroy", "reset")):
         function.restype = None
     else:
         function.errcheck = raise_failure

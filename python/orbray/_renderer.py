@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from ctypes import c_void_p
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from ._arrays import Array
 from ._image import Image, Pixels
-from ._keywords import Meaning, meaning_of, of_arrays
+from ._keywords import Meaning, meaning_of, of_arrays, overlay
 from ._library import IMAGE, ArgumentError, Observer, RendererDesc, lib
 from ._settings import FilePath, encode, settings_of
 from ._sources import arrays_of, atom_group_of, topology_of_group
@@ -48,26 +49,47 @@ class Renderer:
         self._destroy = weakref.finalize(self, lib.orbray_renderer_destroy, self._handle)
         # By then, the libraries that own a GPU's arrays may have shut its driver down.
         self._destroy.atexit = False
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._is_busy = False
         self._source: Any = None
         self._keywords: dict[str, Any] = {}
         self._atoms: tuple[object, bytes] | None = None
         self._topology, self._motion = Meaning(), Meaning()
         self._meanings: dict[str, Meaning] = {}
         self._given: dict[str, Array] = {}
+        self._passing: set[str] = set()
         self._count = -1
 
-    def update(self, source: Any = None, /, **keywords: Any) -> None:
-        """Replaces the particles or some keywords; None puts a default back. Without any, reads all of them again."""
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
         with self._lock:
+            if self._is_busy or not self._destroy.alive:
+                raise ArgumentError("the renderer is " + ("still drawing" if self._is_busy else "closed"))
+            self._is_busy = True
+            try:
+                yield
+            finally:
+                self._is_busy = False
+
+    def _meanings_of(self, keywords: Mapping[str, Any]) -> dict[str, Meaning]:
+        return {key: meaning_of(key, value, self._count) for key, value in keywords.items()}
+
+    def update(self, source: Any = None, /, **keywords: Any) -> None:
+        """Replaces the particles or some keywords; None puts a default back. Without any, reads all arrays again."""
+        with self._alone():
             if is_path(source):
                 raise ArgumentError("another file needs another Renderer; frame= chooses within this one")
             if source is None and not keywords:
-                source, keywords = self._source, self._keywords
+                source, keywords, self._atoms = self._source, self._keywords, None
             if source is not None:
                 self._take_source(source)
-            self._meanings.update({key: meaning_of(key, value, self._count) for key, value in keywords.items()})
-            self._keywords = {**self._keywords, **keywords}
+            self._meanings = overlay(self._meanings, self._meanings_of(keywords))
+            self._keywords = {key: value for key, value in (self._keywords | keywords).items() if key in self._meanings}
+
+    def reset(self) -> None:
+        """Lets the next picture choose its framing, radii and colours anew, and read any file again."""
+        with self._alone():
+            lib.orbray_renderer_reset(self._handle)
 
     def _take_source(self, source: Any) -> None:
         motion = of_arrays(arrays_of(source))
@@ -81,8 +103,10 @@ class Renderer:
             self._topology, self._atoms = of_arrays(topology_of_group(group)), atoms
         self._source, self._motion, self._count = source, motion, count
 
-    def _give(self, arrays: Mapping[str, Array]) -> None:
-        for name in [name for name in self._given if name not in arrays]:
+    def _give(self, arrays: Mapping[str, Array], passing: set[str]) -> None:
+        """Those that are `passing` are taken away before and after, which keeps their values out of a steady range."""
+        gone, self._passing = passing | self._passing, passing
+        for name in [name for name in self._given if name not in arrays or name in gone]:
             lib.orbray_renderer_set_array(self._handle, encode(name), None)
             del self._given[name]
         for name, array in arrays.items():
@@ -99,23 +123,21 @@ class Renderer:
         self, sample: Callable[[Observer], None], raw: str | Iterable[str], progress: Progress | None
     ) -> Image:
         def make(observer: Observer) -> Image:
-            if not self._destroy.alive:
-                raise ArgumentError("the renderer is closed")
             sample(observer)
             names = [raw] if isinstance(raw, str) else raw
             return Image(self._read(None, observer), {name: np.asarray(self._read(name, observer)) for name in names})
 
-        with self._lock:
+        with self._alone():
             return watch(make, progress)
 
     def render(self, *, raw: str | Iterable[str] = (), progress: Progress | None = None, **keywords: Any) -> Image:
         """Draws a picture. These keywords hold for it alone."""
-        own = {key: meaning_of(key, value, self._count) for key, value in keywords.items()}
-        kept = [meaning for key, meaning in self._meanings.items() if key not in own]
-        meanings = [self._topology, self._motion, *kept, *own.values()]
+        own = self._meanings_of(keywords)
+        meanings = [self._topology, self._motion, *overlay(self._meanings, own).values()]
 
         def draw(observer: Observer) -> None:
-            self._give({name: array for meaning in meanings for name, array in meaning.arrays.items()})
+            arrays = {name: array for meaning in meanings for name, array in meaning.arrays.items()}
+            self._give(arrays, {name for meaning in own.values() for name in meaning.arrays})
             given = {key: value for meaning in meanings for key, value in meaning.settings.items() if value is not None}
             with settings_of(given) as settings:
                 lib.orbray_renderer_draw(self._handle, settings, observer)
@@ -128,8 +150,9 @@ class Renderer:
 
     def close(self) -> None:
         """Frees the device's memory now. Images stay valid."""
-        with self._lock:
-            self._destroy()
+        if self._destroy.alive:
+            with self._alone():
+                self._destroy()
 
     def __enter__(self) -> Renderer:
         return self

@@ -26,13 +26,30 @@ orbray_status image_create(orbray_image shape, struct held_image **out)
     return ORBRAY_OK;
 }
 
-void orbray_image_destroy(orbray_image *image)
+orbray_status orbray_image_create(uint32_t width, uint32_t height, uint32_t channels, uint32_t type,
+                                  const orbray_image **out)
+{
+    *out = NULL;
+    if (MIN(width, height) == 0 || MAX(width, height) > FILM_MAX_SIDE || channels < 3 || channels > 4 ||
+        (type != ORBRAY_UINT8 && type != ORBRAY_UINT16 && type != ORBRAY_FLOAT32))
+        return error_set(ORBRAY_ERROR_ARGUMENT,
+                         "a picture has sides from 1 to %d, and 3 or 4 channels of 8 or 16 bits or of floats",
+                         FILM_MAX_SIDE);
+    struct held_image *held;
+    TRY(image_create((orbray_image){NULL, width, height, channels, type, 0, 1, ""}, &held));
+    memset(held->shown.pixels, 0, row_size(&held->shown) * height);
+    held->is_picture = true;
+    *out = &held->shown;
+    return ORBRAY_OK;
+}
+
+void orbray_image_destroy(const orbray_image *image)
 {
     if (!image)
         return;
-    free(((struct held_image *)image)->record);
+    free(((const struct held_image *)image)->record);
     free(image->pixels);
-    free(image);
+    free((void *)image);
 }
 
 void image_swap_bytes(const orbray_image *image, uint8_t *pixels, uint32_t rows)
@@ -90,6 +107,8 @@ orbray_status orbray_image_save(const orbray_image *image, const char *path)
     const struct image_format *format;
     if (!held->is_picture)
         return error_set(ORBRAY_ERROR_ARGUMENT, "cannot save %s: a raw array is no picture", path);
+    if (outputs_name_a_movie(path))
+        return error_set(ORBRAY_ERROR_ARGUMENT, "cannot save one picture as %s, which names a movie", path);
     if (image_format_for(path, &format) != ORBRAY_OK)
         return error_set(ORBRAY_ERROR_ARGUMENT,
                          "a picture needs a name that ends in .png, .jpg, .jpeg, .ppm or .exr, not '%s'", path);

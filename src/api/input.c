@@ -38,6 +38,31 @@ static orbray_status open_scene(struct input *input)
     return status;
 }
 
+static orbray_status list_files(struct input *input)
+{
+    free((void *)input->files);
+    size_t count = 4;
+    for (size_t i = 0; i < input->source_count; i++)
+        count += input->sources[i].files.count + 1;
+    const char **file = input->files = (const char **)calloc(count, sizeof *file);
+    if (!file)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to begin");
+    if (input->given)
+        return ORBRAY_OK;
+    if (input->scene)
+        *file++ = input->path;
+    for (size_t i = 0; i < input->source_count; i++) {
+        for (size_t j = 0; j < input->sources[i].files.count; j++)
+            *file++ = input->sources[i].files.paths[j];
+        if (input->scene && input->scene->entries[i].topology)
+            *file++ = input->scene->entries[i].topology;
+    }
+    if (input->settings->topology)
+        *file++ = input->settings->topology;
+    *file = input->settings->environment;
+    return ORBRAY_OK;
+}
+
 orbray_status input_take_flags(struct input *input, const orbray_settings *flags)
 {
     orbray_settings_destroy(input->combined);
@@ -52,7 +77,8 @@ orbray_status input_take_flags(struct input *input, const orbray_settings *flags
         TRY(look_expand(input->settings, &input->with_look));
         input->settings = input->with_look;
     }
-    return model_settings_check(input);
+    TRY(model_settings_check(input));
+    return input->sources ? list_files(input) : ORBRAY_OK;
 }
 
 /* Further files go with the first source. */
@@ -74,28 +100,6 @@ static orbray_status list_sources(struct input *input)
     return ORBRAY_OK;
 }
 
-static orbray_status list_files(struct input *input)
-{
-    size_t count = 4;
-    for (size_t i = 0; i < input->source_count; i++)
-        count += input->sources[i].files.count + 1;
-    const char **file = input->files = (const char **)calloc(count, sizeof *file);
-    if (!file)
-        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to begin");
-    if (input->scene)
-        *file++ = input->path;
-    for (size_t i = 0; i < input->source_count; i++) {
-        for (size_t j = 0; j < input->sources[i].files.count; j++)
-            *file++ = input->sources[i].files.paths[j];
-        if (input->scene && input->scene->entries[i].topology)
-            *file++ = input->scene->entries[i].topology;
-    }
-    if (input->settings->topology)
-        *file++ = input->settings->topology;
-    *file = input->settings->environment;
-    return ORBRAY_OK;
-}
-
 orbray_status input_open(const char *path, const orbray_settings *flags, struct input *out)
 {
     *out = (struct input){.path = path, .flags = flags, .settings = flags};
@@ -111,9 +115,7 @@ orbray_status input_open_arrays(const struct given *given, const orbray_settings
     *out = (struct input){.path = GIVEN_PATH, .given = given};
     TRY(input_take_flags(out, flags));
     TRY(list_sources(out));
-    TRY(list_files(out));
-    *out->files = NULL;
-    return ORBRAY_OK;
+    return list_files(out);
 }
 
 void input_close(struct input *input)

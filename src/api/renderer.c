@@ -48,7 +48,17 @@ orbray_status orbray_renderer_set_array(orbray_renderer *renderer, const char *n
     TRY(descriptor_copy(array, "array", &own, sizeof own));
     TRY(given_set(&renderer->given, name, array ? &own : NULL));
     renderer->stage.is_stale = true;
+    if (!array)
+        stage_forget_colors(&renderer->stage);
     return ORBRAY_OK;
+}
+
+void orbray_renderer_reset(orbray_renderer *renderer)
+{
+    renderer->has_picture = false;
+    stage_close(&renderer->stage);
+    free(renderer->format);
+    renderer->format = NULL;
 }
 
 static orbray_status check_flags(const orbray_settings *flags)
@@ -180,7 +190,7 @@ static orbray_status read_raw(orbray_renderer *renderer, const char *name, const
 }
 
 orbray_status orbray_renderer_read(orbray_renderer *renderer, const char *name, const orbray_observer *observer,
-                                   orbray_image **out)
+                                   const orbray_image **out)
 {
     *out = NULL;
     TRY(check_picture(renderer));

@@ -102,9 +102,7 @@ static orbray_status follow_flags(orbray_renderer *renderer)
         TRY(given_check(&renderer->given));
     if (renderer->format && strcmp(renderer->format, flags->format) == 0)
         return input_take_flags(&stage->input, flags);
-    free(renderer->format);
-    renderer->format = NULL;
-    stage_close(stage);
+    orbray_renderer_reset(renderer);
     stage->is_steady = renderer->is_steady;
     TRY(renderer->file ? input_open(renderer->file, flags, &stage->input)
                        : input_open_arrays(&renderer->given, flags, &stage->input));

@@ -32,7 +32,7 @@ static void say_number(struct words *words, double number, unsigned digits)
         const double again = decimal_parse(text, NULL);
         exact = digits < DBL_DIG ? (float)again == (float)number : again == number;
     }
-    words->lacks_memory |= !real;
+    words->lacks_memory |= !*text;
     json_decref(real);
     const size_t length = strlen(text);
     if (length > 2 && strcmp(text + length - 2, ".0") == 0)

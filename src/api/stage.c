@@ -8,6 +8,7 @@
 
 #define CAMERA_SETTINGS "view azimuth elevation eye look-at up yaw pitch"
 #define LIGHT_SETTINGS "environment environment-intensity"
+#define LOOK_SETTINGS "color color-by color-map color-range material legend legend-title scale-bar file-unit background"
 /* These change the picture but not how particles are chosen and dressed. */
 #define VIEW_SETTINGS                                                                                              \
     "fov ortho zoom window window-distance near aperture focus-distance size samples seed device shading bounces " \
@@ -47,6 +48,15 @@ static orbray_status read_light(struct stage *stage)
     return status;
 }
 
+void stage_forget_colors(struct stage *stage)
+{
+    for (size_t i = 0; stage->steadies && i < stage->input.source_count; i++) {
+        struct choices *choices = &stage->steadies[i].choices;
+        choices->has_range = false;
+        choices->category_count = choices->legend.count = 0;
+    }
+}
+
 static void forget_choices(struct stage *stage)
 {
     for (size_t i = 0; stage->steadies && i < stage->input.source_count; i++)
@@ -81,11 +91,15 @@ orbray_status stage_read(struct stage *stage, bool at_rest, struct reading *read
     const orbray_settings *settings = stage->input.settings;
     TRY(read_light(stage));
     const bool was_read = stage->model;
-    bool differs = renew(&stage->model, settings_among(settings, VIEW_SETTINGS, false));
+    bool differs = renew(&stage->model, settings_among(settings, VIEW_SETTINGS " " LOOK_SETTINGS, false));
     if (settings->slice && is_letter(*settings->slice) && (at_rest || differs))
         differs |= renew(&stage->model_camera, settings_among(settings, CAMERA_SETTINGS, true));
     if (differs)
         forget_choices(stage);
+    if (renew(&stage->model_looks, settings_among(settings, LOOK_SETTINGS, true))) {
+        stage_forget_colors(stage);
+        differs = true;
+    }
     const bool has_frame = settings_given(stage->input.flags, "frame"), moves = settings->frame != stage->frame;
     stage->is_stale |= differs || moves || has_frame != stage->has_frame;
     stage->has_frame = has_frame;
@@ -110,7 +124,9 @@ static orbray_status upload(struct stage *stage, struct device *device, struct f
     struct scene *scene = stage->shot.scene;
     if (!stage->is_steady)
         return ORBRAY_OK;
-    if (!stage->settled.hull.filled) {
+    if (!stage->settled.hull.filled || scene->particle_count > STEADY_FULLER * stage->framed_count) {
+        stage->settled = (struct settled){0};
+        stage->framed_count = scene->particle_count;
         if (scene->particle_count + scene->listed.shape_count == 0)
             return ORBRAY_OK;
         stage->settled.hint = scene->listed.hint;
@@ -170,6 +186,7 @@ void stage_close(struct stage *stage)
     forget_choices(stage);
     free(stage->steadies);
     json_decref(stage->model);
+    json_decref(stage->model_looks);
     json_decref(stage->model_camera);
     input_close(&stage->input);
     *stage = (struct stage){0};

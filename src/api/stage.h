@@ -14,13 +14,14 @@ struct stage {
 
     json_t *light;        /* The settings that the environment was read with. */
     bool has_description; /* In the shot, and not yet on the device. */
-    /* The settings that the particles were read with, and those of them that place the camera. NULL if none were. */
-    json_t *model, *model_camera;
+    /* The settings that the particles were read with: those for their shape and for their looks, and the camera's. */
+    json_t *model, *model_looks, *model_camera;
     bool has_frame;
     uint64_t frame;
     bool is_stale; /* The particles must be read again. */
     struct steady *steadies;
     struct settled settled;
+    size_t framed_count; /* The particles that gave the hull. */
 };
 
 /* Reads the input, unless the particles would be the same. A slice follows the camera only `at_rest`. */
@@ -28,6 +29,9 @@ orbray_status stage_read(struct stage *stage, bool at_rest, struct reading *read
 
 /* Uploads what was read, and leaves the shot ready for a picture of this size. */
 orbray_status stage_aim(struct stage *stage, struct device *device, uint32_t width, uint32_t height);
+
+/* Lets a steady stage choose the colours and their range again. */
+void stage_forget_colors(struct stage *stage);
 
 /* Releases all that is on the device. */
 void stage_clear(struct stage *stage);

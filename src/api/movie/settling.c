@@ -12,8 +12,6 @@
 #define SURVEYED_PARTICLES 4000000
 #define LEAST_SURVEYED 3
 #define MOST_SURVEYED 64
-/* A frame with this many times the particles says more about the side to look from. */
-#define FULLER 2
 
 struct settling {
     struct job *job;
@@ -92,7 +90,7 @@ static orbray_status survey_frame(struct settling *settling, uint64_t frame)
         description_release(description);
         return ORBRAY_OK;
     }
-    if (count > FULLER * settling->hinting_particles) {
+    if (count > STEADY_FULLER * settling->hinting_particles) {
         const struct view_hint first = settled->hint;
         settled->hint = description->hint;
         if (settling->hinting_particles > 0) {

@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-/* A frame with this many times the particles tells more of the matter, as where a film grows from a few atoms. */
-#define FULLER 2
 /* Categories that no surveyed frame had share this many colours. */
 #define STRAY_CATEGORIES 997
 
@@ -84,8 +82,9 @@ orbray_status steady_enter(struct model *model)
     if (!steady)
         return ORBRAY_OK;
     struct choices *choices = &steady->choices;
-    if (!choices->settled && model->set.count > FULLER * choices->most_particles) {
-        choices->most_particles = model->set.count;
+    const size_t count = options->multitude ? options->multitude->count : model->set.count;
+    if (!choices->settled && count > STEADY_FULLER * choices->most_particles) {
+        choices->most_particles = count;
         choices->matter = (struct matter){0};
         choices->bare_radius = 0;
     }

@@ -6,6 +6,8 @@
 #include "io/model/id_index.h"
 
 #define STEADY_CATEGORIES 1024
+/* A frame with this many times the particles tells more, as where a film grows from a few atoms. */
+#define STEADY_FULLER 2
 
 /* It has no pointers. */
 struct choices {

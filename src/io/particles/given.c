@@ -15,7 +15,7 @@
 
 size_t given_item_size(const orbray_array *layout)
 {
-    static const uint8_t sizes[] = {4, 8, 1, 2, 4, 8, 1, 2, 4, 8, 1};
+    static const uint8_t sizes[] = {1, 4, 8, 1, 2, 4, 8, 1, 2, 4, 8, 1};
     return sizes[layout->type];
 }
 
@@ -89,6 +89,8 @@ static orbray_status check_shape(const struct given_array *array)
 static orbray_status complete_layout(struct given_array *array)
 {
     orbray_array *layout = &array->layout;
+    if (layout->type == 0)
+        return error_set(ORBRAY_ERROR_ARGUMENT, "'%s' needs a type, such as ORBRAY_FLOAT32", array->name);
     if (layout->type > ORBRAY_TEXT || layout->memory > ORBRAY_MEMORY_CUDA)
         return error_set(ORBRAY_ERROR_ARGUMENT, "'%s' has an unknown type or memory", array->name);
     if (!layout->data && layout->rows > 0)

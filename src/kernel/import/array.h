@@ -12,16 +12,16 @@ typedef float import_real;
 #endif
 
 /* In the order of the public header. */
-#define IMPORT_FLOAT32 0u
-#define IMPORT_FLOAT64 1u
-#define IMPORT_INT8 2u
-#define IMPORT_INT16 3u
-#define IMPORT_INT32 4u
-#define IMPORT_INT64 5u
-#define IMPORT_UINT16 7u
-#define IMPORT_UINT32 8u
-#define IMPORT_UINT64 9u
-#define IMPORT_TEXT 10u
+#define IMPORT_FLOAT32 1u
+#define IMPORT_FLOAT64 2u
+#define IMPORT_INT8 3u
+#define IMPORT_INT16 4u
+#define IMPORT_INT32 5u
+#define IMPORT_INT64 6u
+#define IMPORT_UINT16 8u
+#define IMPORT_UINT32 9u
+#define IMPORT_UINT64 10u
+#define IMPORT_TEXT 11u
 
 /* In bytes. */
 struct import_array {
