@@ -161,7 +161,7 @@ static orbray_settings *settings_of(const struct job *job)
     orbray_settings *settings;
     assert_ok(orbray_settings_create(&settings));
     const char *const usual[] = {"size", "24x16",  "samples", "2",      "threads",
-                                 "2",    "device", "cpu",     "output", job->call == ARRAYS ? NULL : job->output};
+                                 "1",    "device", "cpu",     "output", job->call == ARRAYS ? NULL : job->output};
     for (size_t i = 0; i < COUNT_OF(usual); i += 2)
         assert_ok(orbray_settings_set(settings, usual[i], usual[i + 1]));
     for (const char *const *pair = job->settings; *pair; pair += 2)

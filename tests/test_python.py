@@ -264,7 +264,6 @@ def test_warnings_point_at_the_caller(package):
 
 
 def test_progress_runs_on_the_calling_thread_and_can_cancel(package):
-    """It could not run at all if the library held the GIL."""
     seen = []
 
     def progress(done):
@@ -297,6 +296,25 @@ def test_ctrl_c_interrupts(package, call):
         finally:
             child.kill()
     assert not Path("a.png").exists()
+
+
+def test_other_threads_run_meanwhile(package):
+    """Only the other thread can end the picture, and with so long an interval it needs the GIL to be given up."""
+    drawing, stop = threading.Event(), threading.Event()
+
+    def progress(_):
+        drawing.set()
+        if stop.is_set():
+            raise InterruptedError
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        threading.Thread(target=lambda: drawing.wait() and stop.set()).start()
+        with pytest.raises(InterruptedError):
+            package.render(POSITIONS, progress=progress, **{**ENDLESS, "time_limit": 60})
+    finally:
+        sys.setswitchinterval(interval)
 
 
 def test_threads_do_not_disturb_each_other(package, device):

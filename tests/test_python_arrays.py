@@ -185,9 +185,25 @@ def test_gpu_arrays_give_the_hosts_picture(draw, to_gpu, make_keywords, device):
         assert np.array_equal(draw(strided, device=device, **make_keywords(to_gpu)), expected)
 
 
+def test_a_steady_renderer_draws_the_same_on_whatever_reads_its_arrays(package, device):
+    """A selection needs the host."""
+    keywords = {
+        "size": (96, 64),
+        "device": device,
+        "radius": MANY["radius"],
+        "color": MANY["rgb"][:, 0],
+        "cell": [30] * 3,
+    }
+    images = [package.Renderer(MANY["position"], select=select, **keywords).render() for select in (None, "all")]
+    assert np.array_equal(*images)
+
+
 def test_a_simulation_on_the_gpu(package, to_gpu):
     positions, on_host = to_gpu(MANY["position"]), MANY["position"].copy()
-    renderer, twin = package.Renderer(positions, size=(96, 64)), package.Renderer(on_host, size=(96, 64), device="cuda")
+    renderer, twin = (
+        package.Renderer(positions, size=(96, 64)),
+        package.Renderer(on_host, size=(96, 64), device="cuda", select="all"),
+    )
     for _ in range(3):
         image = renderer.render()
         assert image.device == "cuda:0"

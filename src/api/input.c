@@ -154,13 +154,14 @@ struct particle_options input_file_options(const struct input *input, size_t sou
 static orbray_status read_arrays(const struct input *input, struct model_options *options, struct description *out)
 {
     options->file.given = input->given;
-    if (!input->owner)
-        return particles_add(GIVEN_PATH, options, out);
-    TRY(device_wait_for_others(input->owner));
-    if (input->owner_draws)
-        TRY(resident_add(input->owner, options, out));
+    if (input->owner)
+        TRY(device_wait_for_others(input->owner));
+    if (input->reader)
+        TRY(resident_add(input->reader, options, out));
     if (out->feed.count > 0)
         return ORBRAY_OK;
+    if (!input->owner)
+        return particles_add(GIVEN_PATH, options, out);
     struct host_arrays *host;
     orbray_status status = transfer_to_host(input->owner, input->given, NULL, 0, &host);
     if (status == ORBRAY_OK) {

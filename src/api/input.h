@@ -16,10 +16,10 @@ struct particle_source {
 
 struct input {
     const char *path;
-    /* Unless NULL, arrays in place of any file; the device that has any of them; and whether that one will draw. */
+    /* Unless NULL, arrays in place of any file; the device that has any of them; the one that will draw, if it is
+     * to read them itself where it can. */
     const struct given *given;
-    struct device *owner;
-    bool owner_draws;
+    struct device *owner, *reader;
     const orbray_settings *flags;
     const orbray_settings *settings; /* Those that hold, at the first keyframe. */
     struct scene_file *scene;        /* NULL for particle files. */

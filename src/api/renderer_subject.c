@@ -78,19 +78,27 @@ static orbray_status find_owner(orbray_renderer *renderer)
     return ORBRAY_OK;
 }
 
-static orbray_status open_owner(orbray_renderer *renderer)
+/* In a loop, a GPU makes spheres of the host's arrays much sooner than the host. A single picture is left to the host,
+ * whose choices are exactly those for a file. */
+static orbray_status choose_readers(orbray_renderer *renderer)
 {
     struct input *input = &renderer->stage.input;
-    input->owner = NULL;
-    if (!*renderer->owner_id)
+    input->owner = input->reader = NULL;
+    if (renderer->file || (!*renderer->owner_id && !renderer->is_steady))
         return ORBRAY_OK;
     TRY(opener_wait(&renderer->opener));
-    input->owner_draws = strcmp(renderer->opener.device->traits.id, renderer->owner_id) == 0;
-    if (!input->owner_draws && (!renderer->owner || strcmp(renderer->owner->traits.id, renderer->owner_id) != 0)) {
-        device_close(renderer->owner);
-        TRY(device_open(renderer->owner_id, 0, &renderer->owner));
+    struct device *device = renderer->opener.device;
+    if (!*renderer->owner_id) {
+        input->reader = device->traits.gpu ? device : NULL;
+    } else if (strcmp(device->traits.id, renderer->owner_id) == 0) {
+        input->owner = input->reader = device;
+    } else {
+        if (!renderer->owner || strcmp(renderer->owner->traits.id, renderer->owner_id) != 0) {
+            device_close(renderer->owner);
+            TRY(device_open(renderer->owner_id, 0, &renderer->owner));
+        }
+        input->owner = renderer->owner;
     }
-    input->owner = input->owner_draws ? renderer->opener.device : renderer->owner;
     return ORBRAY_OK;
 }
 
@@ -119,7 +127,7 @@ static orbray_status prepare_spheres(orbray_renderer *renderer, const orbray_obs
     TRY(check_size(renderer->settings = input->settings));
     TRY(find_owner(renderer));
     TRY(start_device(renderer, shot_estimate_core_ms(input, true)));
-    TRY(open_owner(renderer));
+    TRY(choose_readers(renderer));
     const orbray_status read = stage_read(stage, true, &(struct reading){*observer, &renderer->opener});
     TRY(opener_wait(&renderer->opener));
     TRY(read);
