@@ -24,6 +24,8 @@ from PIL import Image
 
 WIDTH, HEIGHT, FOV = 1920, 1080, 40
 CROP = 8
+# The same in both, since noise grows with brightness.
+COLOR = (0.25, 0.53, 0.85)
 
 Job = Callable[[Path, int], None]
 
@@ -35,7 +37,7 @@ def fov_of(crop: int) -> float:
 def draw_with_orbray(dump: Path, eye: list[float], samples: int | None, path: Path, crop: int) -> None:
     view = {"eye": eye, "look_at": (0, 0, 0), "up": (0, 1, 0), "fov": math.degrees(fov_of(crop))}
     size = (WIDTH // crop, HEIGHT // crop)
-    orbray.render(dump, output=path, size=size, radius=0.5, samples=samples, device="cpu", **view)
+    orbray.render(dump, output=path, size=size, radius=0.5, color=COLOR, samples=samples, device="cpu", **view)
 
 
 def draw_with_ovito(dump: Path, eye: list[float], renderer: Any, path: Path, crop: int) -> None:
@@ -43,8 +45,8 @@ def draw_with_ovito(dump: Path, eye: list[float], renderer: Any, path: Path, cro
     data = pipeline.source.data
     data.cell.vis.enabled = False
     data.particles.vis.radius = 0.5
-    # orbray's first colour, since noise grows with brightness.
-    data.particles_.particle_types_.type_by_id_(1).color = (0.25, 0.53, 0.85)
+    for kind in data.particles.particle_types.types:
+        data.particles_.particle_types_.type_by_id_(kind.id).color = COLOR
     pipeline.add_to_scene()
     viewport = importlib.import_module("ovito.vis").Viewport
     view = viewport(type=viewport.Type.Perspective, camera_pos=eye, camera_dir=[-each for each in eye])

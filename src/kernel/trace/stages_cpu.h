@@ -30,6 +30,11 @@ K_FN void primary_stage(const struct trace_params *p, k_uint item, const struct 
     const k_uint first = item * PATCH_SLOTS;
     const struct place corner = place_of_slot(p, first % p->slots_per_sample);
     const k_uint sample = p->first_sample + first / p->slots_per_sample;
+    if (patch_sees_nothing(p, world, corner)) {
+        for (size_t i = 0; i < PATCH_SLOTS; i++)
+            tallies[first + i] = (struct tally){NO_SPHERE, 0};
+        return;
+    }
     struct stream stream;
     patch_search(p, world, corner, sample, &stream, hits + first);
 
@@ -63,7 +68,11 @@ K_FN void primary_stage(const struct trace_params *p, k_uint item, const struct 
 /* Writes the slots of a patch that have a hit, and returns how many do. */
 K_FN k_uint list_hits(const struct tally *tallies, k_uint first, k_uint slots[PATCH_SLOTS])
 {
-    k_uint count = 0;
+    k_uint count = 0, all_found = NO_SPHERE;
+    for (size_t i = 0; i < PATCH_SLOTS; i++)
+        all_found &= tallies[first + i].sphere;
+    if (all_found == NO_SPHERE)
+        return 0;
     for (k_uint slot = first; slot < first + PATCH_SLOTS; slot++) {
         slots[count] = slot;
         count += tallies[slot].sphere != NO_SPHERE;
@@ -128,10 +137,17 @@ K_FN void shade_patch(const struct trace_params *p, struct place corner, k_uint 
         found[i] = tallies[slots[i]].sphere;
         open[i] = tallies[slots[i]].open;
     }
-    for (size_t i = 0; i < count; i++)
-        column_put(shades, i,
-                   hit_sample(p, place_in_patch(corner, slots[i] - first), vec3_of(column_get(shades, i)),
-                              vec3_of(column_get(normals, i)), (struct tally){found[i], open[i]}));
+    /* The loop is vectorised only where the shading is known. */
+#define SHADE_HITS                                                                                     \
+    for (size_t i = 0; i < count; i++)                                                                 \
+    column_put(shades, i,                                                                              \
+               hit_sample(p, place_in_patch(corner, slots[i] - first), vec3_of(column_get(shades, i)), \
+                          vec3_of(column_get(normals, i)), (struct tally){found[i], open[i]}))
+    if (p->shading == SHADE_STUDIO) {
+        SHADE_HITS;
+    } else {
+        SHADE_HITS;
+    }
     for (size_t i = 0; i < count; i++) {
         const struct place place = place_in_patch(corner, slots[i] - first);
         if (place_in_batch(p, place))
