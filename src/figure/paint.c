@@ -115,7 +115,7 @@ orbray_status paint_panel(const struct canvas *canvas, const struct page *page, 
     if (panel->count == 0 || is_empty(canvas_clip(canvas, panel->bounds)))
         return ORBRAY_OK;
     ink_prepare(ink, canvas, panel->bounds, fmax(CORNER_RADIUS * page->em, 0.5));
-    for (const struct mark *mark = panel->marks; mark < panel->marks + panel->count; mark++) {
+    for (const struct mark *mark = panel->marks; mark && mark < panel->marks + panel->count; mark++) {
         const struct pixel_area area = canvas_clip(canvas, extent_of(mark));
         const struct tint color = mark->color == INK ? ink_tint(ink) : tint_of_bytes(mark->color);
         if (mark->kind != MARK_GLYPH)

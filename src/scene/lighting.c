@@ -110,7 +110,7 @@ static void draft_lights(struct draft *draft, bool has_image, struct lighting *l
     if (path)
         add_glowing_spheres(draft);
     bool glows = false;
-    for (const struct material *m = draft->materials; m < draft->materials + draft->material_count; m++) {
+    for (const struct material *m = draft->materials; m && m < draft->materials + draft->material_count; m++) {
         glows |= vec3_greatest(m->emission) > 0;
         lighting->has_optics |= glows || m->reflectivity + m->glass + m->metal > 0;
         params->shadows_pass |= m->opacity < 1 || (m->glass > 0 && !path);
@@ -151,7 +151,7 @@ static float measure_gloss_albedo(float roughness, float cosine)
 /* Only the rows that some material reads. */
 static void tabulate_gloss(const struct description *listed, float *table)
 {
-    for (const struct material *m = listed->materials; m < listed->materials + listed->material_count; m++) {
+    for (const struct material *m = listed->materials; m && m < listed->materials + listed->material_count; m++) {
         const int first = (int)(m->roughness * (GLOSS_SIDE - 1) - 1e-3f);
         for (int row = first; m->metal + m->specular > 0 && row < first + 3 && row < GLOSS_SIDE; row++) {
             float *albedos = table + row * GLOSS_SIDE;

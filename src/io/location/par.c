@@ -116,7 +116,7 @@ static bool moves_start(const char *params)
         if (is_digit(first))
             return true;
         params = strchr(params, '/');
-        params += params != NULL;
+        params = params ? params + 1 : NULL;
     }
     return false;
 }

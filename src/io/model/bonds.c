@@ -136,7 +136,7 @@ static orbray_status drop_false_bonds(const struct model *model, struct pairs *f
     const bool alternatives = locations && locations->values.labels.count > 1;
     const bool ionic = goes_by_elements(model) && model->matter.ionic;
     size_t kept = 0;
-    for (const struct pair *pair = found->list; pair < found->list + found->count; pair++)
+    for (const struct pair *pair = found->list; pair && pair < found->list + found->count; pair++)
         if (!(ionic && element_is_metal(model_element(model, pair->a)) &&
               element_is_metal(model_element(model, pair->b))) &&
             !(alternatives && are_alternatives(model, locations, *pair)))
@@ -206,7 +206,7 @@ static orbray_status find_among_images(struct model *model, struct images *image
     TRY(find_overlaps(model, images->spheres, images->count, found));
     /* A bond across a face is found on both sides. */
     size_t kept = 0;
-    for (const struct pair *pair = found->list; pair < found->list + found->count; pair++) {
+    for (const struct pair *pair = found->list; pair && pair < found->list + found->count; pair++) {
         const uint32_t inner = MIN(pair->a, pair->b), outer = MAX(pair->a, pair->b);
         const uint32_t original = outer < count ? outer : images->originals[outer - count];
         if (inner < original)
@@ -244,7 +244,7 @@ static void keep_drawn_file_bonds(struct model *model)
     const struct lattice lattice = lattice_of(&model->cell, model->set.origin);
     struct pairs *bonds = &model->bonds;
     size_t kept = 0;
-    for (const struct pair *pair = bonds->list; pair < bonds->list + bonds->count; pair++) {
+    for (const struct pair *pair = bonds->list; pair && pair < bonds->list + bonds->count; pair++) {
         const struct sphere *a = &model->set.spheres[pair->a], *b = &model->set.spheres[pair->b];
         double edges[3];
         if (a->radius > 0 && b->radius > 0 && !lattice_nearest(&lattice, centre_of(a), centre_of(b), edges) &&

@@ -83,7 +83,7 @@ static orbray_status gather_part(const struct model *model, const struct model_c
         if (part->places[i] != NO_ROW)
             part->particles[part->count++] = i;
     }
-    for (const struct pair *bond = model->bonds.list; bond < model->bonds.list + model->bonds.count; bond++)
+    for (const struct pair *bond = model->bonds.list; bond && bond < model->bonds.list + model->bonds.count; bond++)
         if (part->places[bond->a] != NO_ROW && part->places[bond->b] != NO_ROW)
             TRY(pairs_add(&part->bonds, part->places[bond->a], part->places[bond->b]));
     return ORBRAY_OK;
@@ -93,7 +93,7 @@ static orbray_status copy_part(const struct model *model, const struct part *par
                                struct copies *copies)
 {
     const struct point origin = point_of(model->set.origin);
-    for (const struct pair *bond = part->bonds.list; bond < part->bonds.list + part->bonds.count; bond++)
+    for (const struct pair *bond = part->bonds.list; bond && bond < part->bonds.list + part->bonds.count; bond++)
         TRY(pairs_add(&copies->bonds, copies->count + bond->a, copies->count + bond->b));
     for (size_t i = 0; i < part->count; i++) {
         const struct point from = point_along(origin, 1, centre_of(&model->set.spheres[part->particles[i]]));
@@ -155,7 +155,7 @@ static orbray_status copy_bonds(const struct model *model, const struct lattice 
                                 struct copies *copies)
 {
     const uint32_t *times = model->options->replicate;
-    for (const struct pair *bond = model->bonds.list; bond < model->bonds.list + model->bonds.count; bond++) {
+    for (const struct pair *bond = model->bonds.list; bond && bond < model->bonds.list + model->bonds.count; bond++) {
         double edges[3], copy = 0;
         lattice_nearest(lattice, centre_of(&model->set.spheres[bond->a]), centre_of(&model->set.spheres[bond->b]),
                         edges);

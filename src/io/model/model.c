@@ -50,7 +50,8 @@ static orbray_status list_columns(struct model *model)
 /* The user's names are for the types. Otherwise elements tell most, wherever they come from. */
 static void choose_species(struct model *model)
 {
-    for (struct model_column *column = model->columns; column < model->columns + model->column_count; column++)
+    for (struct model_column *column = model->columns; column && column < model->columns + model->column_count;
+         column++)
         if (column->column->role == ROLE_SPECIES &&
             (!model->species ||
              (column->column->kind == COLUMN_ELEMENT && model->species->column->kind != COLUMN_ELEMENT)))

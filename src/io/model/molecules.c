@@ -117,7 +117,7 @@ static orbray_status link_sites(const struct model *model, struct model_column *
 static void drop_ionic(const struct model *model, struct pairs *links)
 {
     size_t kept = 0;
-    for (const struct pair *link = links->list; link < links->list + links->count; link++)
+    for (const struct pair *link = links->list; link && link < links->list + links->count; link++)
         if (!element_is_metal(model_element(model, link->a)) && !element_is_metal(model_element(model, link->b)))
             links->list[kept++] = *link;
     links->count = kept;

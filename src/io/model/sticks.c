@@ -32,7 +32,7 @@ orbray_status sticks_add_bonds(const struct model *model, struct description *de
         reader_warn(&model->file.reader,
                     "there are no bonds to draw; --bond-cutoff joins particles that are further apart");
     TRY(description_reserve_shapes(description, 2 * model->bonds.count));
-    for (const struct pair *bond = model->bonds.list; bond < model->bonds.list + model->bonds.count; bond++) {
+    for (const struct pair *bond = model->bonds.list; bond && bond < model->bonds.list + model->bonds.count; bond++) {
         const struct sphere *a = &set->spheres[bond->a], *b = &set->spheres[bond->b];
         const struct point span = point_sub(centre_of(b), centre_of(a));
         const double length = sqrt(point_dot(span, span));

@@ -59,7 +59,7 @@ static void identify_aliases(const struct labels *labels)
     bool lettered = false;
     for (size_t i = 0; i < labels->count; i++)
         lettered |= text_is(text_of(labels->list[i].alias.string), "A");
-    for (struct label *label = labels->list; label < labels->list + labels->count; label++)
+    for (struct label *label = labels->list; label && label < labels->list + labels->count; label++)
         if (*label->alias.string)
             label->element = lettered ? 0 : element_from_symbol(element_letters(text_of(label->alias.string)));
 }

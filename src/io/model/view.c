@@ -15,7 +15,7 @@
 struct point view_middle(const struct sphere_set *set)
 {
     struct vec3 low = vec3_all(INFINITY), high = vec3_all(-INFINITY);
-    for (const struct sphere *sphere = set->spheres; sphere < set->spheres + set->count; sphere++) {
+    for (const struct sphere *sphere = set->spheres; sphere && sphere < set->spheres + set->count; sphere++) {
         if (sphere->radius >= 0) {
             low = vec3_min(low, vec3_make(sphere->x, sphere->y, sphere->z));
             high = vec3_max(high, vec3_make(sphere->x, sphere->y, sphere->z));

@@ -93,7 +93,7 @@ void formula_run(const struct formula *formula, const struct model *model, size_
 {
     double above[CODE_MAX_DEPTH][MODEL_BATCH];
     int depth = 0;
-    for (const struct instruction *step = formula->code; step < formula->code + formula->length; step++) {
+    for (const struct instruction *step = formula->code; step && step < formula->code + formula->length; step++) {
         const int change = depth_change(step->operation);
         depth += change;
         double *top = depth <= 1 ? out : above[depth - 2];
