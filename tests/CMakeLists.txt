@@ -26,3 +26,5 @@ file(STRINGS faults/injection.c wrapped REGEX "^WRAP\\(")
 list(TRANSFORM wrapped REPLACE "^WRAP\\([^,]*, ([a-z0-9_]+),.*" "LINKER:--wrap=\\1")
 target_sources(test_faults PRIVATE faults/injection.c)
 target_link_options(test_faults PRIVATE ${wrapped})
+
+add_subdirectory(fuzz)

@@ -1,0 +1,143 @@
+/* The viewer's messages, from a WebSocket's frames to the answers. Each line of the input is a frame, whose first byte
+ * holds the opcode and the mark of a last fragment. A binary frame takes all the rest. */
+#include "fuzz.h"
+
+#include "viewer/flags.h"
+#include "viewer/session.h"
+#include "viewer/socket.h"
+
+#include <civetweb.h>
+#include <stdlib.h>
+
+#define OPCODE_BITS 0x0f
+#define SMALL_SIDE 16
+#define MOST_POLLS 8
+
+/* These stand in for civetweb, so that nothing listens. */
+static struct mg_connection {
+    void *data, *server;
+    mg_websocket_ready_handler on_ready;
+    mg_websocket_data_handler on_data;
+    mg_websocket_close_handler on_close;
+} page;
+
+void mg_set_websocket_handler(struct mg_context *ctx, const char *uri, mg_websocket_connect_handler connect_handler,
+                              mg_websocket_ready_handler ready_handler, mg_websocket_data_handler data_handler,
+                              mg_websocket_close_handler close_handler, void *cbdata)
+{
+    (void)ctx, (void)uri, (void)connect_handler;
+    page = (struct mg_connection){NULL, cbdata, ready_handler, data_handler, close_handler};
+}
+
+void mg_set_user_connection_data(const struct mg_connection *conn, void *data)
+{
+    ((struct mg_connection *)conn)->data = data;
+}
+
+void *mg_get_user_connection_data(const struct mg_connection *conn)
+{
+    return conn->data;
+}
+
+int mg_websocket_write(struct mg_connection *conn, int opcode, const char *data, size_t data_len)
+{
+    (void)conn, (void)opcode;
+    json_t *answer = json_loadb(data, data_len, 0, NULL);
+    fuzz_require(json_is_string(json_object_get(answer, "type")), "an answer is an object with a type");
+    json_decref(answer);
+    return (int)data_len;
+}
+
+/* Searches and deep views end as they do when the page asks for another view. */
+static int cancels_soon(void *user, double done)
+{
+    (void)done;
+    return ++*(unsigned *)user > MOST_POLLS;
+}
+
+/* As the viewer's loop does, but on one device, at a small size, and without drawing. */
+static void take_view(struct session *session, json_t *view)
+{
+    orbray_settings *flags = NULL;
+    session->aimed = false;
+    if (!fuzz_ok(flags_from_page(session->fixed, json_object_get(view, "settings"), session->sight.use, &flags)) ||
+        !fuzz_ok(orbray_settings_set(flags, "size", json_string_value(json_object_get(view, "size")))) ||
+        !fuzz_ok(orbray_settings_set(flags, "size", "16x16")) ||
+        (settings_given(flags, "replicate") && !fuzz_ok(orbray_settings_set(flags, "replicate", "2,1,1")))) {
+        orbray_settings_destroy(flags);
+        return;
+    }
+    orbray_settings_destroy(session->flags);
+    session->flags = flags;
+    session->aimed = fuzz_ok(session->sight.aim(session->sight.self, flags));
+    if (!session->aimed || session->sight.use != ORBRAY_FOR_RENDER)
+        return;
+    struct staging staging = {0};
+    session->aimed = fuzz_ok(session->sight.stage(session->sight.self, session->opener.device,
+                                                  &(struct draft){SMALL_SIDE, SMALL_SIDE, 1, true}, &staging));
+    json_decref(staging.facts);
+}
+
+/* Saving is a whole render, and listing the devices loads their drivers. */
+static void empty_mailbox(struct session *session)
+{
+    struct mailbox *mailbox = session->mailbox;
+    json_t *view = mailbox_take_view(mailbox);
+    if (view)
+        take_view(session, view);
+    json_decref(view);
+    if (mailbox->errand_count == 0)
+        return;
+    if (text_is_among(text_of(json_string_value(json_object_get(*mailbox->errands, "type"))), "save devices"))
+        json_decref(mailbox_take_errand(mailbox));
+    else
+        session_run_errand(session);
+}
+
+static void converse(struct session *session, struct text input)
+{
+    json_t *greeting = json_pack("{ss}", "type", "hello");
+    struct server server = {.mailbox = session->mailbox, .greeting = greeting, .saver = session->saver};
+    socket_serve(&server);
+    page.on_ready(&page, page.server);
+    for (bool open = true; open && text_length(input) > 0;) {
+        const int bits = (unsigned char)*input.begin++;
+        struct text frame = input;
+        if ((bits & OPCODE_BITS) == MG_WEBSOCKET_OPCODE_BINARY)
+            input.begin = input.end;
+        else
+            frame = text_take_line(&input, '\n');
+        open = page.on_data(&page, bits, (char *)frame.begin, text_length(frame), page.server);
+        empty_mailbox(session);
+    }
+    page.on_close(&page, page.server);
+    json_decref(greeting);
+}
+
+/* The first byte chooses what is shown. */
+void fuzz_viewer(const char *name, struct text input)
+{
+    (void)name;
+    static struct opener opener;
+    if (!opener.device) {
+        opener_start(&opener, "cpu", 1, 0, INFINITY);
+        fuzz_require(opener_wait(&opener) == ORBRAY_OK, "the CPU opens");
+    }
+    if (text_length(input) == 0)
+        return;
+    unsigned polls = 0;
+    const orbray_observer observer = ORBRAY_OBSERVER(.user = &polls, .progress = cancels_soon), patient = {0};
+    struct mailbox mailbox = MAILBOX_EMPTY;
+    struct saver saver = {.mailbox = &mailbox, SAVER_IDLE};
+    struct session session = {
+        .mailbox = &mailbox, .saver = &saver, .fixed = FUZZ_FLAGS("seed", "0"), .opener.device = opener.device};
+    const orbray_status status =
+        *input.begin++ % 2 ? sphere_sight_open(FIXTURE_MOLECULE, session.fixed, &patient, &patient, &session.sight)
+                           : fractal_sight_open(NULL, session.fixed, &observer, &session.sight);
+    fuzz_require(status == ORBRAY_OK, "the fixture can be shown");
+    converse(&session, input);
+    saver_close(&saver);
+    session.sight.close(session.sight.self);
+    orbray_settings_destroy(session.flags);
+    orbray_settings_destroy(session.fixed);
+}
