@@ -8,7 +8,7 @@ endif()
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
-target_compile_definitions(test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC orbray PkgConfig::TEST_LIBRARIES)
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)

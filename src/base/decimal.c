@@ -32,6 +32,13 @@ bool decimal_parse_list(const char *text, const char *separators, size_t count, 
     return !*text;
 }
 
+void decimal_vformat(char *text, size_t size, const char *format, va_list values)
+{
+    const locale_t before = decimal_enter_plain();
+    vsnprintf(text, size, format, values);
+    decimal_leave_plain(before);
+}
+
 struct decimal_text decimal_print(double value)
 {
     struct decimal_text text;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <locale.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
@@ -17,7 +18,7 @@ static inline double decimal_parse(const char *text, char **end)
 /* Whether `text` is just `count` numbers, with blanks around them and one of `separators` between. */
 bool decimal_parse_list(const char *text, const char *separators, size_t count, double *numbers);
 
-/* Between these, the calling thread prints numbers as in the C locale. */
+/* Between these, the calling thread prints numbers and compares letters as in the C locale. */
 static inline locale_t decimal_enter_plain(void)
 {
     return uselocale(newlocale(LC_ALL_MASK, "C", NULL));
@@ -27,6 +28,9 @@ static inline void decimal_leave_plain(locale_t before)
 {
     freelocale(uselocale(before));
 }
+
+/* vsnprintf() as in the C locale. */
+__attribute__((format(printf, 3, 0))) void decimal_vformat(char *text, size_t size, const char *format, va_list values);
 
 struct decimal_text {
     char string[32];

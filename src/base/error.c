@@ -1,7 +1,8 @@
 #include "base/error.h"
 
+#include "base/decimal.h"
+
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 static _Thread_local char last_message[ERROR_MESSAGE_SIZE];
@@ -11,7 +12,7 @@ void error_format(const char *format, ...)
     char message[ERROR_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    decimal_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
     memcpy(last_message, message, strlen(message) + 1);
 }

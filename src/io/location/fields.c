@@ -19,7 +19,7 @@ void fields_refuse(struct fields *fields, unsigned line, const char *format, ...
     char cause[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
+    decimal_vformat(cause, sizeof cause, format, arguments);
     va_end(arguments);
     fields->status = line ? error_set(ORBRAY_ERROR_INPUT, "%s:%u: %s", fields->path, line, cause)
                           : error_set(ORBRAY_ERROR_INPUT, "%s: %s", fields->path, cause);

@@ -1,5 +1,6 @@
 #include "io/location/location.h"
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "film/film.h"
 #include "io/location/format.h"
@@ -94,7 +95,10 @@ static orbray_status parse(const char *name, const char *text, size_t size, cons
     char *clean;
     TRY(clean_text(name, text, size, &clean));
     struct fields fields = {.path = name};
+    /* In Turkish, the I of Im is not the capital of i. */
+    const locale_t before = decimal_enter_plain();
     const orbray_status status = palette ? kfp_read(&fields, clean, out) : read_format(&fields, clean, entry, out);
+    decimal_leave_plain(before);
     free(fields.items);
     free(clean);
     if (out->transform.stretch == 1)

@@ -1,5 +1,6 @@
 #include "io/particles/reader.h"
 
+#include "base/decimal.h"
 #include "base/util.h"
 
 #include <inttypes.h>
@@ -135,7 +136,7 @@ void reader_warn(const struct reader *reader, const char *format, ...)
     char message[ERROR_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    decimal_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
     options->warn(options->context, message);
 }

@@ -1,5 +1,6 @@
 #include "io/scene/document.h"
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "base/util.h"
 #include "io/scene/json_text.h"
@@ -157,7 +158,7 @@ void document_format_error(const struct document *document, const struct trail *
     length += sprintf(message + length, "%s", length ? ": " : "");
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message + length, sizeof message - (size_t)length, format, arguments);
+    decimal_vformat(message + length, sizeof message - (size_t)length, format, arguments);
     va_end(arguments);
     refuse_at(document, at, message);
 }
