@@ -1,5 +1,6 @@
 #include "io/location/fields.h"
 
+#include "base/array.h"
 #include "base/decimal.h"
 #include "base/error.h"
 #include "io/particles/text.h"
@@ -44,16 +45,19 @@ char *trim_in_place(char *string)
 
 void fields_add(struct fields *fields, const char *key, char *value, unsigned line)
 {
-    /* Only the pages that are used take memory. */
-    if (!fields->items && !(fields->items = malloc(FIELDS_MAX_COUNT * sizeof *fields->items))) {
-        fields_lack_memory(fields);
-    } else if (fields->count == FIELDS_MAX_COUNT) {
+    if (fields->count == FIELDS_MAX_COUNT) {
         fields_refuse(fields, line, "a location has at most %d keys", FIELDS_MAX_COUNT);
-    } else {
-        struct field *field = &fields->items[fields->count++];
-        *field = (struct field){.value = trim_in_place(value), .line = line};
-        memcpy(field->key, key, strnlen(key, sizeof field->key - 1));
+        return;
     }
+    struct field *items = array_grow(fields->items, fields->count, sizeof *items);
+    if (!items) {
+        fields_lack_memory(fields);
+        return;
+    }
+    fields->items = items;
+    struct field *field = &items[fields->count++];
+    *field = (struct field){.value = trim_in_place(value), .line = line};
+    memcpy(field->key, key, strnlen(key, sizeof field->key - 1));
 }
 
 const struct field *fields_find(struct fields *fields, const char *key)

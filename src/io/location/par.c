@@ -1,4 +1,5 @@
 /* Fractint's entries, "Name { key=value ... }". */
+#include "base/array.h"
 #include "base/error.h"
 #include "base/util.h"
 #include "fractal/fractal.h"
@@ -199,20 +200,28 @@ static bool is_picture(const struct entry *entry)
            !text_starts(name, "lsys:");
 }
 
+static orbray_status make_room_for_entry(const char *path, struct location *location)
+{
+    if (location->entry_count == MAX_ENTRIES)
+        return error_set(ORBRAY_ERROR_INPUT, "%s: a .par has at most %d entries", path, MAX_ENTRIES);
+    struct location_entry *entries = array_grow(location->entries, location->entry_count, sizeof *entries);
+    if (!entries)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to read %s", path);
+    location->entries = entries;
+    return ORBRAY_OK;
+}
+
 orbray_status par_read(struct fields *fields, char *text, const char *name, struct location *out)
 {
     out->format = "fractint";
     fields->last_wins = true;
-    if (!(out->entries = malloc(MAX_ENTRIES * sizeof *out->entries)))
-        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to read %s", fields->path);
     struct scanner scanner = {text, 1};
     for (struct entry entry; find_entry(&scanner, &entry);) {
         fields->status = ORBRAY_OK;
         split_entry(&scanner, fields, &entry);
         if (!is_picture(&entry))
             continue;
-        if (out->entry_count == MAX_ENTRIES)
-            return error_set(ORBRAY_ERROR_INPUT, "%s: a .par has at most %d entries", fields->path, MAX_ENTRIES);
+        TRY(make_room_for_entry(fields->path, out));
         TRY(fields->status);
         check_formula(fields, &entry);
         entry.about.drawable = fields->status == ORBRAY_OK;

@@ -1,6 +1,7 @@
 #include "io/location/source.h"
 
 #include "base/error.h"
+#include "base/util.h"
 #include "io/image/png_settings.h"
 #include "io/image/raw_exr.h"
 #include "io/location/location.h"
@@ -9,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { JPEG_FRAME = 0xc0, JPEG_PROGRESSIVE_FRAME = 0xc2, JPEG_SCAN = 0xda, JPEG_COMMENT = 0xfe };
 
@@ -46,12 +48,15 @@ static orbray_status gather_jpeg_comments(const char *path, struct location_sour
 
 static orbray_status read_bytes(const char *path, struct location_source *out)
 {
-    if (!(out->text = malloc(LOCATION_MAX_BYTES + 2)))
+    struct stat status;
+    const bool sized = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    const size_t room = MIN(sized ? (size_t)status.st_size : SIZE_MAX, LOCATION_MAX_BYTES + 1);
+    if (!(out->text = malloc(room + 1)))
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to read %s", path);
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
     if (!file)
         return error_set(ORBRAY_ERROR_INPUT, "%s: %s", path, strerror(errno));
-    out->length = fread(out->text, 1, LOCATION_MAX_BYTES + 1, file);
+    out->length = fread(out->text, 1, room, file);
     out->text[out->length] = '\0';
     const int failure = ferror(file) ? errno : 0;
     if (file != stdin)

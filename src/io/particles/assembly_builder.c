@@ -1,5 +1,6 @@
 #include "io/particles/assembly_builder.h"
 
+#include "base/array.h"
 #include "base/error.h"
 
 #include <stdio.h>
@@ -8,12 +9,6 @@
 static orbray_status out_of_memory(void)
 {
     return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the assembly");
-}
-
-/* Makes room for one more item in an array that only this has grown. */
-static void *grow(void *items, size_t count, size_t size)
-{
-    return (count & (count - 1)) == 0 ? realloc(items, (2 * count + 1) * size) : items;
 }
 
 bool assembly_builder_offer(struct assembly_builder *builder, struct text name)
@@ -29,7 +24,7 @@ bool assembly_builder_offer(struct assembly_builder *builder, struct text name)
 orbray_status assembly_builder_add_part(struct assembly_builder *builder)
 {
     struct assembly *assembly = builder->out;
-    struct assembly_part *parts = grow(assembly->parts, assembly->part_count, sizeof *parts);
+    struct assembly_part *parts = array_grow(assembly->parts, assembly->part_count, sizeof *parts);
     if (!parts)
         return out_of_memory();
     parts[assembly->part_count++] = (struct assembly_part){0};
@@ -61,7 +56,7 @@ orbray_status assembly_builder_add_move(struct assembly_builder *builder, double
         return error_set(ORBRAY_ERROR_INPUT, "assembly %s has more copies than the limit of %d", builder->wanted,
                          ASSEMBLY_MAX_COPIES);
     struct assembly_part *part = &builder->out->parts[builder->out->part_count - 1];
-    void *moves = grow(part->moves, part->move_count, sizeof *part->moves);
+    void *moves = array_grow(part->moves, part->move_count, sizeof *part->moves);
     if (!moves)
         return out_of_memory();
     part->moves = moves;
