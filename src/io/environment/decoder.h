@@ -11,7 +11,8 @@
 #define refuse(...) error_set(ORBRAY_ERROR_INPUT, __VA_ARGS__)
 
 /* `file` can seek. */
-orbray_status decode_srgb(FILE *file, const char *format, struct panorama *out);
+orbray_status decode_png(FILE *file, struct panorama *out);
+orbray_status decode_jpeg(FILE *file, struct panorama *out);
 orbray_status decode_radiance(FILE *file, struct panorama *out);
 orbray_status decode_exr(const char *path, struct panorama *out);
 

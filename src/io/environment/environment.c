@@ -15,9 +15,9 @@ static orbray_status decode(const char *path, FILE *file, struct panorama *out)
     if (fread(start, 1, sizeof start, file) < sizeof start && ferror(file))
         return refuse("%s", strerror(errno));
     if (memcmp(start, "\x89PNG", 4) == 0)
-        return decode_srgb(file, "PNG", out);
+        return decode_png(file, out);
     if (memcmp(start, "\xff\xd8\xff", 3) == 0)
-        return decode_srgb(file, "JPEG", out);
+        return decode_jpeg(file, out);
     if (memcmp(start, "#?", 2) == 0)
         return decode_radiance(file, out);
     if (memcmp(start, "\x76\x2f\x31\x01", 4) == 0)

@@ -1,4 +1,4 @@
-/* PNG, JPEG and Radiance HDR, through stb_image. */
+/* PNG and Radiance HDR, through stb_image. */
 #include "io/environment/decoder.h"
 
 #include "base/srgb.h"
@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define RGBE_SIZE 4
+#define HDR_HEAD_SIZE (64 << 10)
 
 struct stream {
     FILE *file;
@@ -18,7 +19,8 @@ struct stream {
 };
 
 /* stb takes a missing byte for 0 and reports nothing; in an HDR that is a run of no pixels, which it repeats for ever.
- * A 1 moves every decoder on. A short read is only stb filling its buffer, unless it is of one uncompressed pixel. */
+ * A 2 moves it on, and is a wrong width for the next row. A short read is only stb filling its buffer, unless it is of
+ * one uncompressed pixel. */
 static int read_bytes(void *context, char *bytes, int size)
 {
     struct stream *stream = context;
@@ -26,7 +28,7 @@ static int read_bytes(void *context, char *bytes, int size)
     if (count == size || (count > 0 && size > RGBE_SIZE))
         return count;
     stream->ran_out = true;
-    bytes[0] = 1;
+    bytes[0] = 2;
     return 1;
 }
 
@@ -82,10 +84,10 @@ static orbray_status convert_srgb(const uint16_t *pixels, struct panorama *out)
     return ORBRAY_OK;
 }
 
-orbray_status decode_srgb(FILE *file, const char *format, struct panorama *out)
+orbray_status decode_png(FILE *file, struct panorama *out)
 {
-    struct stream stream = {.file = file, .format = format};
-    TRY(read_header(&stream, "too large, or of a rare kind such as a 12-bit or arithmetic-coded JPEG", out));
+    struct stream stream = {.file = file, .format = "PNG"};
+    TRY(read_header(&stream, "too large", out));
     /* Eight bits are widened exactly. */
     uint16_t *pixels = stbi_load_16_from_callbacks(&callbacks, &stream, &stream.width, &stream.height, &(int){0}, 3);
     orbray_status status = check_loaded(&stream, pixels, out);
@@ -95,10 +97,24 @@ orbray_status decode_srgb(FILE *file, const char *format, struct panorama *out)
     return status;
 }
 
+/* Without runs, stb would make up every pixel that the file lacks. A row with runs starts with 2, 2 and its width. */
+static bool lacks_plain_pixels(const struct stream *stream)
+{
+    const unsigned char row_start[] = {'\n', 2, 2, (unsigned char)(stream->width >> 8), (unsigned char)stream->width};
+    char head[HDR_HEAD_SIZE];
+    const bool has_runs = memmem(head, fread(head, 1, sizeof head, stream->file), row_start, sizeof row_start);
+    fseek(stream->file, 0, SEEK_END);
+    const long size = ftell(stream->file);
+    rewind(stream->file);
+    return !has_runs && size / RGBE_SIZE < (long)stream->width * stream->height;
+}
+
 orbray_status decode_radiance(FILE *file, struct panorama *out)
 {
     struct stream stream = {.file = file, .format = "HDR"};
     TRY(read_header(&stream, "is not RGBE in the usual order (-Y, +X)", out));
+    if (lacks_plain_pixels(&stream))
+        return refuse("the HDR is cut short");
     float *pixels = stbi_loadf_from_callbacks(&callbacks, &stream, &stream.width, &stream.height, &(int){0}, 3);
     const orbray_status status = check_loaded(&stream, pixels, out);
     for (size_t i = 0; status == ORBRAY_OK && i < (size_t)out->width * out->height; i++)
