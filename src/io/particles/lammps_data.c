@@ -84,10 +84,19 @@ static bool read_box(struct text keyword, const double *numbers, size_t count, s
     return true;
 }
 
+/* What follows the key and an equals sign; `begin` is NULL if the line has no such pair. */
+static struct text value_of(struct text line, const char *key)
+{
+    for (line = text_after(line, key); line.begin; line = text_after(line, key))
+        if (text_starts(text_trim(line), "="))
+            return text_after(line, "=");
+    return line;
+}
+
 /* write_data ends its title with `timestep = 0, units = metal`. */
 static void read_title(struct text line, struct header *header)
 {
-    struct text step = text_after(line, "timestep = "), units = text_after(line, "units = ");
+    struct text step = value_of(line, "timestep"), units = value_of(line, "units");
     if (step.begin)
         header->moment.has_step = text_to_count(text_take_word(&step), &header->moment.step);
     if (units.begin)

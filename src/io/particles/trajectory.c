@@ -16,6 +16,8 @@ orbray_status trajectory_advance(struct trajectory *trajectory, bool *found)
     }
     if (!reader->truncated || reader->frames == 0)
         return status;
+    if (reader->no_break_line)
+        reader_blame_no_break_space(reader->no_break_line);
     reader_warn(reader, "%s; the incomplete frame is left out", orbray_last_error());
     return ORBRAY_OK;
 }
