@@ -77,6 +77,15 @@ orbray_status record_make(const orbray_settings *settings, const struct subject 
     return json_finish(record, text);
 }
 
+/* Each takes some hundred bytes once it is parsed, and no record has more than its scene has bytes. */
+static bool has_too_many_values(const char *text)
+{
+    size_t marks = 0;
+    for (; *text; text++)
+        marks += *text == ',' || *text == '[' || *text == '{';
+    return marks > RECORD_MAX_SCENE_BYTES;
+}
+
 orbray_status record_read(const char *path, json_t **out)
 {
     uint32_t size[2];
@@ -89,7 +98,7 @@ orbray_status record_read(const char *path, json_t **out)
     if (!text)
         return ORBRAY_OK;
     errno = 0;
-    json_t *record = json_loads(text, 0, NULL);
+    json_t *record = has_too_many_values(text) ? NULL : json_loads(text, 0, NULL);
     const bool lacks_memory = !record && errno == ENOMEM;
     free(text);
     const json_int_t version = json_integer_value(json_object_get(record, "version"));

@@ -13,6 +13,8 @@
 #define ASPECT (4.0 / 3)
 #define DEGREE (M_PI / 180)
 #define MOST_PARTS 6
+/* Corners are subtracted and printed with all their digits, which takes seconds for millions. */
+#define MOST_CORNER_LENGTH 100000
 /* What is left of rounding in a frame that is upright, or has square pixels. */
 #define NOISE 1e-14
 
@@ -112,6 +114,9 @@ static void read_corners(struct fields *fields, const struct field *field, struc
     size_t digits = 0;
     for (size_t i = 0; i < count; i++) {
         field_number(fields, field, parts[i], -FIELDS_MAX_COORDINATE, FIELDS_MAX_COORDINATE);
+        if (strlen(parts[i]) > MOST_CORNER_LENGTH)
+            fields_refuse(fields, field->line, "a corner has at most %d characters; center-mag takes more",
+                          MOST_CORNER_LENGTH);
         digits = MAX(digits, strlen(parts[i]) + DBL_DIG);
     }
     if (fields->status != ORBRAY_OK)

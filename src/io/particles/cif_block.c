@@ -8,9 +8,14 @@
 
 #define LEAST_WIDENING ((size_t)64 << 10)
 
+static size_t widened_size(const struct reader *reader)
+{
+    return 2 * reader->source.size + LEAST_WIDENING;
+}
+
 orbray_status cif_widen(struct reader *reader)
 {
-    return source_fill(&reader->source, 2 * reader->source.size + LEAST_WIDENING);
+    return source_fill(&reader->source, widened_size(reader));
 }
 
 void cif_consume(struct reader *reader, struct cif_place place)
@@ -37,7 +42,7 @@ static orbray_status find_table(struct reader *reader, struct cif_place from, si
         }
         if (!cif_needs_more(reader, reached) || reader->source.size >= reach)
             return ORBRAY_OK;
-        TRY(cif_widen(reader));
+        TRY(source_fill(&reader->source, MIN(widened_size(reader), reach)));
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/util.h"
 
+#include <stdlib.h>
+
 #define READ_FORMATS "xyz, lammps-dump, lammps-data, pdb, mmcif, gro, xtc, dcd, gsd, npy and points"
 
 /* In the order of asking: the surest signs first. */
@@ -44,11 +46,10 @@ static bool is_called(const struct format *format, const char *name)
     return false;
 }
 
-orbray_status format_choose(const struct reader *reader, const struct format **out)
+static orbray_status choose(const struct reader *reader, struct text head, const struct format **out)
 {
     const char *name = reader->source.options->format;
     const bool named = name && *name && !text_is(text_of(name), "auto");
-    const struct text head = reader_head(reader);
     const char *foreign = named ? NULL : foreign_kind(head);
     for (size_t i = 0; i < COUNT_OF(formats) && !foreign; i++) {
         *out = formats[i];
@@ -62,4 +63,17 @@ orbray_status format_choose(const struct reader *reader, const struct format **o
     return reader_place(reader, 0,
                         error_set(ORBRAY_ERROR_INPUT, "the file is %s; the formats that are read are " READ_FORMATS,
                                   foreign ? foreign : "not in a known format"));
+}
+
+/* The head may end within a line. In a copy, a scan to that line's end stops there too. */
+orbray_status format_choose(const struct reader *reader, const struct format **out)
+{
+    const struct text head = reader_head(reader);
+    char *copy = calloc(text_length(head) + SOURCE_PADDING, 1);
+    if (!copy)
+        return error_set(ORBRAY_ERROR_MEMORY, "%s: not enough memory to read it", reader->source.path);
+    memcpy(copy, head.begin, text_length(head));
+    const orbray_status status = choose(reader, (struct text){copy, copy + text_length(head)}, out);
+    free(copy);
+    return status;
 }

@@ -1,11 +1,10 @@
 #include "io/particles/frame.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/util.h"
 
 #include <stdlib.h>
-
-#define MAX_COLUMNS 100000
 
 void frame_release(struct frame *frame)
 {
@@ -20,13 +19,17 @@ void frame_release(struct frame *frame)
     *frame = (struct frame){0};
 }
 
+orbray_status frame_refuse_columns(void)
+{
+    return error_set(ORBRAY_ERROR_INPUT, "more columns than the limit of %d", FRAME_MAX_COLUMNS);
+}
+
 orbray_status frame_add_column(struct frame *frame, struct text name, enum column_kind kind)
 {
     const size_t count = frame->column_count;
-    if (count == MAX_COLUMNS)
-        return error_set(ORBRAY_ERROR_INPUT, "more columns than the limit of %d", MAX_COLUMNS);
-    const bool full = (count & (count - 1)) == 0;
-    struct column *columns = full ? realloc(frame->columns, (2 * count + 1) * sizeof *columns) : frame->columns;
+    if (count == FRAME_MAX_COLUMNS)
+        return frame_refuse_columns();
+    struct column *columns = array_grow(frame->columns, count, sizeof *columns);
     if (!columns)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the columns");
     if (text_is(name, "element") || text_is(name, "species"))

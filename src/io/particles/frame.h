@@ -8,6 +8,7 @@
 #include <orbray/orbray.h>
 
 #define ANGSTROM "Å"
+#define FRAME_MAX_COLUMNS 100000
 
 /* What a column is read for. The roles before ROLE_SPECIES are numbers; the rest are text. */
 enum role { ROLE_X, ROLE_Y, ROLE_Z, ROLE_RADIUS, ROLE_VALUE, ROLE_SPECIES, ROLE_CATEGORY, ROLE_NONE };
@@ -90,6 +91,7 @@ void frame_release(struct frame *frame);
 orbray_status frame_add_column(struct frame *frame, struct text name, enum column_kind kind);
 /* Appends one for each word. */
 orbray_status frame_add_columns(struct frame *frame, struct text names);
+orbray_status frame_refuse_columns(void);
 /* Appends zeroed chunks. */
 orbray_status frame_add_chunks(struct frame *frame, size_t count);
 

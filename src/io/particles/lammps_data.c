@@ -124,15 +124,17 @@ static uint64_t take_header(struct text *rest, char newline, struct header *out)
     *out = (struct header){.clues.cell.periodic = {true, true, true}};
     uint64_t lines = 0;
     for (unsigned seen = 0; text_length(*rest) > 0 && seen < MAX_TITLE_LINES; lines++) {
-        struct text after = *rest;
+        struct text after = text_first(*rest, READER_MAX_LINE);
         const struct text line = text_take_line(&after, newline);
+        if (text_length(line) == READER_MAX_LINE) /* It is refused as a section's heading. */
+            break;
         const enum line_kind kind = classify(line);
         const struct text heading = text_trim(text_before(line, '#'));
         if (kind == LINE_STOP && (out->entries > 0 || (lines > 0 && text_is_among(heading, "Atoms Masses"))))
             break;
         read_entry(line, out);
         seen += kind != LINE_IGNORED;
-        *rest = after;
+        rest->begin = after.begin;
     }
     out->clues.has_bonds = out->bonds > 0;
     return lines;

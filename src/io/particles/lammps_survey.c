@@ -33,7 +33,10 @@ orbray_status lammps_survey(const struct reader *reader, line_classifier *classi
     struct text rest = {reader->source.data, reader->source.data + reader->source.size};
     for (uint64_t row = 0, place = reader->line + 1; text_length(rest) > 0 && (throughout || row < LEADING_ROWS);
          place++) {
-        const struct text line = text_take_line(&rest, reader->newline);
+        const struct text line = text_before(text_first(rest, READER_MAX_LINE), reader->newline);
+        if (text_length(line) == READER_MAX_LINE)
+            return reader_refuse_long_line(reader, place);
+        rest.begin = MIN(line.end + 1, rest.end);
         const enum line_kind kind = classify(line);
         if (kind == LINE_STOP || (row > 0 && line.end == rest.end)) /* The file's last row may be cut. */
             break;

@@ -3,6 +3,7 @@
 #include "base/util.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #define FIRST_SPAN ((size_t)64 << 10)
@@ -15,6 +16,7 @@ struct piece {
     size_t begin, end;
     uint64_t rows, lines;
     bool stopped;
+    bool too_long; /* It is stopped by a line of that kind. */
 };
 
 struct search {
@@ -23,7 +25,8 @@ struct search {
     struct piece *pieces;
     size_t piece_count;
     struct piece total;
-    size_t span_end; /* This round reads from total.end to here. Both are at the start of a line. */
+    atomic_size_t stopping_task; /* One that has met the frame's end, which makes later ones needless. */
+    size_t span_end;             /* This round reads from total.end to here. Both are at the start of a line. */
 };
 
 /* Counts the lines of `text`, which ends at a line's end or the file's, until one stops the frame. */
@@ -53,27 +56,43 @@ static struct piece count_lines(const struct search *search, struct text text)
     return piece;
 }
 
+/* Extends `own` to the end of its last line or, if that is too long, leaves the line out and returns false. */
+static bool complete_last_line(const struct search *search, struct text *own)
+{
+    const char newline = search->reader->newline;
+    const char *before = memrchr(own->begin, newline, text_length(*own) - 1), *start = before ? before + 1 : own->begin;
+    struct text rest =
+        text_first((struct text){start, search->reader->source.data + search->span_end}, READER_MAX_LINE);
+    const bool fits = text_length(text_take_line(&rest, newline)) < READER_MAX_LINE;
+    own->end = fits ? rest.begin : start;
+    return fits;
+}
+
 /* A line belongs to the piece in which it starts. */
 static void count_piece(void *context, size_t task, unsigned worker)
 {
     (void)worker;
-    const struct search *search = context;
+    struct search *search = context;
+    if (task > search->stopping_task)
+        return;
     const char *data = search->reader->source.data;
     const char newline = search->reader->newline;
     const size_t begin = search->total.end + task * PIECE_SIZE;
     struct text own = {data + begin, data + MIN(begin + PIECE_SIZE, search->span_end)};
+    const struct text stretch = own;
     if (task > 0 && own.begin[-1] != newline)
         text_take_line(&own, newline);
-    if (own.begin < own.end) {
-        struct text rest = {own.end - 1, data + search->span_end};
-        text_take_line(&rest, newline);
-        own.end = rest.begin;
-    }
-    search->pieces[search->piece_count + task] = count_lines(search, own);
-    source_rest(&search->reader->source, own.begin, own.end);
+    const bool too_long = own.begin < own.end && !complete_last_line(search, &own);
+    struct piece *piece = &search->pieces[search->piece_count + task];
+    *piece = count_lines(search, own);
+    piece->too_long = too_long && !piece->stopped;
+    piece->stopped |= too_long;
+    if (piece->stopped)
+        search->stopping_task = task;
+    source_rest(&search->reader->source, stretch.begin, MAX(stretch.end, own.end));
 }
 
-/* Ends the round after about `span` bytes, at a line's end. */
+/* Ends the round after about `span` bytes, at a line's end or within a line that is too long. */
 static orbray_status choose_span_end(struct reader *reader, size_t span, struct search *search)
 {
     struct source *source = &reader->source;
@@ -84,9 +103,10 @@ static orbray_status choose_span_end(struct reader *reader, size_t span, struct 
         search->span_end = source->size;
         if (source->size <= begin + span)
             return ORBRAY_OK;
-        const char *last = memrchr(source->data + begin, reader->newline, span);
-        if (last) {
-            search->span_end = (size_t)(last + 1 - source->data);
+        const size_t reach = MIN(span, READER_MAX_LINE);
+        const char *last = memrchr(source->data + begin + span - reach, reader->newline, reach);
+        if (last || reach == READER_MAX_LINE) {
+            search->span_end = last ? (size_t)(last + 1 - source->data) : begin + span;
             return ORBRAY_OK;
         }
     }
@@ -109,6 +129,8 @@ static orbray_status count_span(struct reader *reader, size_t span, struct searc
         total->rows += piece->rows;
         total->lines += piece->lines;
         total->stopped = piece->stopped;
+        if (piece->too_long)
+            return reader_refuse_long_line(reader, reader->line + total->lines + 1);
     }
     return ORBRAY_OK;
 }
@@ -209,7 +231,7 @@ static orbray_status check_count(struct reader *reader, cut_row_test *find_cut, 
 orbray_status lines_find_rows(struct reader *reader, cut_row_test *find_cut, uint64_t stated, struct frame *frame)
 {
     frame->text.newline = reader->newline;
-    struct search search = {.reader = reader, .classify = frame->text.classify};
+    struct search search = {.reader = reader, .classify = frame->text.classify, .stopping_task = SIZE_MAX};
     orbray_status status = count_rows(reader, stated, &search);
     if (status == ORBRAY_OK)
         status = make_chunks(reader, &search, frame);

@@ -158,7 +158,7 @@ static orbray_status peek_at(struct reader *reader, size_t offset, struct text *
         *out = text_take_line(&rest, reader->newline);
         if (out->end < rest.end || source->ended)
             break;
-        TRY(source_fill(source, 2 * source->size + 1));
+        TRY(source_fill(source, source->size + text_length(*out) + 1));
         *out = (struct text){0};
     }
     return ORBRAY_OK;

@@ -145,10 +145,26 @@ static void assign_symbols(struct frame *frame)
 /* Without the line that the text's end may cut. */
 static struct text whole_lines(struct text text, size_t limit, char newline)
 {
-    struct text lines = {text.begin, text.begin + MIN(text_length(text), limit)};
+    struct text lines = text_first(text, limit);
     if (text_length(text) > limit)
         text_take_last_line(&lines, newline);
     return lines;
+}
+
+/* Before each such line is weighed as a header in every dialect, which takes long. */
+static orbray_status check_width(const struct reader *reader, struct text head)
+{
+    for (struct place place = {.rest = head, .newline = reader->newline}; text_length(place.rest) > 0;) {
+        const struct text line = place_take_line(&place);
+        struct dialect dialect;
+        size_t count = 1;
+        for (size_t i = 0;
+             count == 1 && text_length(line) > FRAME_MAX_COLUMNS && place_next_dialect(&place, &i, &dialect);)
+            count = cells_count(cells_of(line, dialect));
+        if (count > FRAME_MAX_COLUMNS)
+            return reader_place(reader, place.line, frame_refuse_columns());
+    }
+    return ORBRAY_OK;
 }
 
 static orbray_status next_frame(struct reader *reader, struct frame *out)
@@ -159,6 +175,7 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
         return ORBRAY_OK;
     const struct text head =
         whole_lines((struct text){source->data, source->data + source->size}, SEARCH_SIZE, reader->newline);
+    TRY(check_width(reader, head));
     struct cell_layout layout;
     if (!cell_layout_find(head, reader->newline, false, &layout) &&
         !cell_layout_find(head, reader->newline, true, &layout))

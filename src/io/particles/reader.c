@@ -9,7 +9,6 @@
 #include <stdlib.h>
 
 #define HEAD_SIZE ((size_t)64 << 10)
-#define MAX_HEADER_LINE_MB 16
 
 static uint64_t find_no_break_line(struct text head, char newline)
 {
@@ -71,7 +70,7 @@ orbray_status reader_peek(struct reader *reader, struct text *out)
 {
     struct source *source = &reader->source;
     *out = (struct text){0};
-    for (size_t reach = 256; reach <= (size_t)MAX_HEADER_LINE_MB << 20; reach *= 2) {
+    for (size_t reach = 256; reach <= READER_MAX_LINE; reach *= 2) {
         TRY(source_fill(source, reach));
         if (source->size == 0)
             return ORBRAY_OK;
@@ -80,8 +79,7 @@ orbray_status reader_peek(struct reader *reader, struct text *out)
         if (text_length(*out) < reach)
             return ORBRAY_OK;
     }
-    reader->line++;
-    return reader_error(reader, "the line is longer than the limit of %d MB", MAX_HEADER_LINE_MB);
+    return reader_refuse_long_line(reader, reader->line + 1);
 }
 
 void reader_skip(struct reader *reader, struct text line)

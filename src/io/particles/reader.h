@@ -8,6 +8,8 @@
 
 /* Text pasted from a web page has these, and they cannot be seen. */
 #define NO_BREAK_SPACE "\xc2\xa0"
+/* Every line is shorter. */
+#define READER_MAX_LINE ((size_t)16 << 20)
 
 struct reader {
     struct source source;
@@ -48,6 +50,9 @@ orbray_status reader_place(const struct reader *reader, uint64_t line, orbray_st
 /* The file ends too early; the arguments say where. */
 #define reader_truncated(reader, ...) (error_format(__VA_ARGS__), reader_mark_truncated(reader), ORBRAY_ERROR_INPUT)
 void reader_mark_truncated(struct reader *reader);
+#define reader_refuse_long_line(reader, line)                                            \
+    (error_format("the line is longer than the limit of %zu MB", READER_MAX_LINE >> 20), \
+     reader_place(reader, line, ORBRAY_ERROR_INPUT), ORBRAY_ERROR_INPUT)
 /* Adds to the last error's message. */
 void reader_blame_no_break_space(uint64_t line);
 

@@ -19,6 +19,10 @@
 #define MOST_READ ((size_t)8 << 20)
 #define PIPE_READ ((size_t)64 << 10)
 #define GZIP_LEAST_SIZE 18
+/* A frame of more than so many MB may be only so many times larger than the packed data up to its end. Coordinates
+ * pack to a third or so, and gzip's zeros to a thousandth. The size has room for a PDB's look ahead. */
+#define UNCHECKED_FRAME_MB 34
+#define MAX_EXPANSION 500
 #define REST_STRIDE ((size_t)2 << 20)
 
 static orbray_status name_file(const struct source *source, orbray_status status)
@@ -91,10 +95,17 @@ void source_close(struct source *source)
     free(source->buffer);
 }
 
+static bool expands_too_much(size_t unpacked, size_t packed)
+{
+    return unpacked > (size_t)UNCHECKED_FRAME_MB << 20 && unpacked / MAX_EXPANSION > packed;
+}
+
 /* libdeflate is three times as fast as zlib, but cannot stop part of the way. This changes nothing unless the file is
  * one sound member of the size that it states. */
 static void inflate_whole(struct source *source, size_t size)
 {
+    if (size / MAX_EXPANSION > source->mapping_size)
+        return;
     char *buffer = size < memory_available() / 2 ? calloc(size + SOURCE_PADDING, 1) : NULL;
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     size_t used = 0;
@@ -135,6 +146,11 @@ static orbray_status make_room(struct source *source, size_t extra)
 static orbray_status read_more(struct source *source, size_t wanted)
 {
     TRY(source_poll(source));
+    if (expands_too_much(source->consumed + source->size - source->frame_start, stream_used(source->stream)))
+        return error_set(ORBRAY_ERROR_INPUT,
+                         "%s: a frame of the %s passes %d MB and %d times its packed size, which is the limit; if the "
+                         "file is sound, unpack it first",
+                         source->path, source->kind, UNCHECKED_FRAME_MB, MAX_EXPANSION);
     TRY(make_room(source, wanted));
     struct portion portion;
     TRY(name_file(source, stream_read(source->stream, source->buffer + source->size, wanted, &portion)));

@@ -18,6 +18,7 @@ struct source {
 
     char *mapping, *buffer;
     size_t mapping_size, capacity, consumed;
+    size_t frame_start;   /* What had been consumed when the last frame ended. */
     size_t inflated_size; /* What a mapped gzip file says that it holds, or 0. */
     const char *rested;   /* As for source_rest_behind(). */
     struct stream *stream;

@@ -29,5 +29,8 @@ void stream_close(struct stream *stream);
 /* "gzip data", "zstd data" or "file". */
 const char *stream_kind(const struct stream *stream);
 
+/* The bytes of the file that have been unpacked or passed on. */
+size_t stream_used(const struct stream *stream);
+
 /* `room` is from PACKING_MAGIC_SIZE to INT_MAX. A call's work is bounded, so it may give nothing before the end. */
 orbray_status stream_read(struct stream *stream, char *buffer, size_t room, struct portion *out);

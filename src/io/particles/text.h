@@ -60,6 +60,12 @@ static inline struct text text_of(const char *string)
     return (struct text){string, string + strlen(string)};
 }
 
+/* At most so many bytes. */
+static inline struct text text_first(struct text text, size_t most)
+{
+    return (struct text){text.begin, text_length(text) > most ? text.begin + most : text.end};
+}
+
 /* Removes the first line from `rest`, and returns it without its `newline`. */
 static inline struct text text_take_line(struct text *rest, char newline)
 {

@@ -10,6 +10,7 @@ orbray_status trajectory_advance(struct trajectory *trajectory, bool *found)
     *found = status == ORBRAY_OK && trajectory->frame.read_rows;
     if (*found) {
         reader->frames++;
+        reader->source.frame_start = reader->source.consumed;
         reader->last_count = trajectory->frame.count;
     } else if (status == ORBRAY_OK && reader->source.cut) {
         status = reader_truncated(reader, "it breaks off here");
