@@ -230,6 +230,7 @@ def test_saving_keeps_digits_and_colours(orbray, write, info):
     orbray("fractal", "-o", "c.kfr")
     assert info("c.kfr")["iterations"] >= 1000
     assert "Julia" in orbray("fractal", "--julia", "0,1", "-o", "d.kfr", status=2).stderr
+    assert "Zoom needs" in orbray("fractal", "--size", "2x60000", "-o", "d.kfr", status=2).stderr
     assert "--raw" in orbray("fractal", "--raw", "count=c.npy", "-o", "d.kfr", status=2).stderr
 
 

@@ -16,14 +16,6 @@
 /* A PNG chunk's length, type and checksum. */
 #define CHUNK_FRAME_SIZE ((size_t)12)
 
-static void require_readable(const char *text)
-{
-    struct location again;
-    fuzz_require(location_parse("saved.kfr", text, strlen(text), NULL, &again) == ORBRAY_OK,
-                 "a saved location can be read");
-    location_release(&again);
-}
-
 static void follow(struct location_input *input)
 {
     struct fractal_options options = location_input_options(input);
@@ -33,8 +25,7 @@ static void follow(struct location_input *input)
         fuzz_ok(recolor_read(&input->recolor, &options, &(const struct raw_picture *){NULL}));
     options.iterations = MAX(options.iterations, 1);
     char *text;
-    if (fuzz_ok(kfr_text(&options, 0, &text)))
-        require_readable(text);
+    fuzz_ok(kfr_text(&options, 0, &text));
     free(text);
 }
 

@@ -3,6 +3,7 @@
 #include "base/decimal.h"
 #include "base/error.h"
 #include "fractal/view.h"
+#include "io/location/location.h"
 #include "io/particles/text.h"
 
 #include <inttypes.h>
@@ -105,6 +106,20 @@ static orbray_status make_text(const struct fractal_options *options, const stru
     return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for a location's text");
 }
 
+/* A view can be drawn that no location may hold, such as the automatic one of a very narrow picture. */
+static orbray_status keep_if_readable(char **text)
+{
+    struct location again;
+    const orbray_status status = location_parse("its text", *text, strlen(*text), NULL, &again);
+    location_release(&again);
+    if (status == ORBRAY_OK)
+        return ORBRAY_OK;
+    free(*text);
+    *text = NULL;
+    return error_set(status == ORBRAY_ERROR_INPUT ? ORBRAY_ERROR_ARGUMENT : status,
+                     "a .kfr of this view could not be read again: %s", orbray_last_error());
+}
+
 orbray_status kfr_text(const struct fractal_options *options, uint64_t period, char **text)
 {
     *text = NULL;
@@ -112,7 +127,8 @@ orbray_status kfr_text(const struct fractal_options *options, uint64_t period, c
         return error_set(ORBRAY_ERROR_ARGUMENT, "a .kfr cannot hold a Julia set; a PNG keeps its location");
     struct view view;
     TRY(view_from_options(options, &view));
-    return make_text(options, &view, period, text);
+    TRY(make_text(options, &view, period, text));
+    return keep_if_readable(text);
 }
 
 orbray_status kfp_text(const struct kalles_colors *colors, char **text)
