@@ -192,6 +192,14 @@ static void an_endless_chain_is_joined_only_across_itself(void **state)
     assert_int_equal(count_bonds(STICKS(.whole = true, .replicate = {3, 1, 1})), 23);
 }
 
+static void a_flat_cell_sends_no_particle_to_infinity(void **state)
+{
+    (void)state;
+    particle_file_write("2\nLattice=\"1e-300 0 0 0 9 0 0 0 9\"\nC 0 1 1\nC 1e30 2 2\n");
+    assert_model_refused((struct model_options){.wrap = true}, "the cell is too flat");
+    assert_model_refused((struct model_options){.wrap = true, .center_on = "all"}, "the cell is too flat");
+}
+
 static void wrapping_and_copies_move_by_whole_edges(void **state)
 {
     (void)state;
@@ -257,6 +265,7 @@ int main(void)
         cmocka_unit_test(no_bond_crosses_the_cell),
         cmocka_unit_test(molecules_become_whole_and_move_as_one),
         cmocka_unit_test(an_endless_chain_is_joined_only_across_itself),
+        cmocka_unit_test(a_flat_cell_sends_no_particle_to_infinity),
         cmocka_unit_test(wrapping_and_copies_move_by_whole_edges),
         cmocka_unit_test(a_selection_across_the_faces_is_centred),
         cmocka_unit_test(an_assembly_copies_its_chains),

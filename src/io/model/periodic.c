@@ -152,6 +152,17 @@ static void wrap_batch(void *context, size_t first, size_t count, unsigned worke
         wrap_one(&wrapping->lattice, &wrapping->spheres[i]);
 }
 
+/* In a cell that is nearly flat, a short way across is a vast number of edges. */
+static orbray_status check_moved(const struct model *model)
+{
+    for (size_t i = 0; i < model->set.count; i++) {
+        const struct sphere *sphere = &model->set.spheres[i];
+        if (!(isfinite(sphere->x) && isfinite(sphere->y) && isfinite(sphere->z)))
+            return model_error(model, "the cell is too flat or too small to move the particles by its edges");
+    }
+    return ORBRAY_OK;
+}
+
 orbray_status periodic_arrange(struct model *model, const bool *centred)
 {
     const struct model_options *options = model->options;
@@ -160,8 +171,12 @@ orbray_status periodic_arrange(struct model *model, const bool *centred)
         return options->wrap || options->whole
                    ? periodic_refuse(model, options->wrap ? "wrap" : "whole", "a periodic cell")
                    : ORBRAY_OK;
-    const bool wraps = (centred && shift_to_middle(model, &lattice, centred)) || options->wrap;
-    if (options->whole)
-        return make_whole(model, &lattice, wraps);
-    return wraps ? model_each(model, wrap_batch, &(struct wrapping){lattice, model->set.spheres}) : ORBRAY_OK;
+    const bool shifted = centred && shift_to_middle(model, &lattice, centred), wraps = shifted || options->wrap;
+    if (shifted)
+        TRY(check_moved(model));
+    if (!wraps && !options->whole)
+        return ORBRAY_OK;
+    TRY(options->whole ? make_whole(model, &lattice, wraps)
+                       : model_each(model, wrap_batch, &(struct wrapping){lattice, model->set.spheres}));
+    return check_moved(model);
 }
