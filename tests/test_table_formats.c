@@ -177,6 +177,17 @@ static void data_sections_come_in_any_order(void **state)
     assert_false(frame->bonds.complete);
 }
 
+static void velocities_need_ids_that_are_numbers(void **state)
+{
+    (void)state;
+    for (int in_atoms = 0; in_atoms < 2; in_atoms++) {
+        fprintf(particle_file_begin(),
+                "\n1 atoms\n1 atom types\n" BOX "Atoms # atomic\n%s 1 1 2 3\nVelocities\n%s 4 5 6\n",
+                in_atoms ? "7a" : "7", in_atoms ? "7" : "7a");
+        assert_model_refused((struct model_options){.color_by = "vx"}, "sections must be numbers");
+    }
+}
+
 static void tables_are_read_as_users_save_them(void **state)
 {
     (void)state;
@@ -395,6 +406,7 @@ int main(void)
         cmocka_unit_test(the_style_is_told_from_the_rows),
         cmocka_unit_test(masses_tell_elements_but_not_beads),
         cmocka_unit_test(data_sections_come_in_any_order),
+        cmocka_unit_test(velocities_need_ids_that_are_numbers),
         cmocka_unit_test(tables_are_read_as_users_save_them),
         cmocka_unit_test(columns_keep_their_names_kinds_and_units),
         cmocka_unit_test(late_text_in_a_long_column_still_colours),

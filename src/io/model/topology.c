@@ -95,6 +95,10 @@ orbray_status topology_match_rows(struct model *model)
 orbray_status topology_match_annex(const struct trajectory *trajectory, uint32_t **rows)
 {
     const struct frame *annex = trajectory->frame.annex;
+    if (!ordering_ids(trajectory) || annex->columns->kind != COLUMN_NUMBER)
+        return reader_place(
+            &trajectory->reader, 0,
+            error_set(ORBRAY_ERROR_INPUT, "the ids in the Atoms and Velocities sections must be numbers"));
     struct column_values own = {0}, named = {0};
     orbray_status status = model_allocate(trajectory->frame.count, sizeof **rows, rows);
     if (status == ORBRAY_OK)
