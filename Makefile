@@ -16,7 +16,7 @@ LINTERS = $(BUILD)-linters
 PACKAGERS = $(abspath $(BUILD))-packagers
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all install demo test sanitize test-aarch64 lint tarball deb wheel dist test-dist clean
+.PHONY: all install demo test sanitize races fuzz test-aarch64 lint tarball deb wheel dist test-dist clean
 .NOTPARALLEL:
 
 all:
@@ -45,6 +45,21 @@ test:
 sanitize:
 	$(MAKE) test BUILD=$(SANITIZED) TEST_CACHE="$(TEST_CACHE)" PLAYWRIGHT="$(PLAYWRIGHT)" CFLAGS="$(SANITIZERS)" \
 	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DCMAKE_BUILD_TYPE=None -DORBRAY_CUDA=OFF"
+
+races:
+	@scripts/packages.sh build test
+	cmake -S . -B $(BUILD)-races -DCMAKE_C_FLAGS="-O1 -g1 -fsanitize=thread" -DCMAKE_BUILD_TYPE=None \
+	    -DORBRAY_CUDA=OFF -DORBRAY_OPENCL=OFF -DORBRAY_MPI=OFF
+	cmake --build $(BUILD)-races -j $(JOBS) --target orbray_command test_renderer
+	ORBRAY_TEST_DEVICES=cpu $(BUILD)-races/tests/test_renderer
+	TSAN_OPTIONS=halt_on_error=1 ORBRAY_TEST_DEVICES=cpu ORBRAY_COMMAND=$(BUILD)-races/orbray $(PYTHON) -m pytest -q \
+	    $(patsubst %,tests/test_%.py,command interruption trajectories videos zooms resume minibrot viewer)
+
+fuzz:
+	@scripts/packages.sh build test fuzz
+	CC=clang cmake -S . -B $(BUILD)-fuzz -DCMAKE_BUILD_TYPE=None -DORBRAY_FUZZ=ON -DORBRAY_CUDA=OFF -DORBRAY_MPI=OFF
+	cmake --build $(BUILD)-fuzz -j $(JOBS) --target fuzz
+	$(PYTHON) scripts/fuzz.py $(BUILD)-fuzz --jobs $(JOBS) $(FUZZ_FLAGS)
 
 test-aarch64:
 	@scripts/packages.sh build aarch64
@@ -79,4 +94,4 @@ test-dist: dist
 	ORBRAY_DIST=dist $(PYTHON) -m pytest tests/test_packages.py
 
 clean:
-	rm -rf $(BUILD) $(SANITIZED) $(LINTERS) $(PACKAGERS) $(BUILD)-aarch64 dist
+	rm -rf $(BUILD) $(SANITIZED) $(LINTERS) $(PACKAGERS) $(BUILD)-aarch64 $(BUILD)-races $(BUILD)-fuzz dist

@@ -9,12 +9,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mprfchw)
   set(avx512_flags ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
 endif()
+# As on a GPU, items race on purpose where the result is the same.
 foreach(module IN LISTS kernel_modules)
   foreach(isa IN LISTS instruction_sets)
     add_library(kernels_${module}_${isa} OBJECT src/device/cpu/entries.c)
     target_compile_definitions(kernels_${module}_${isa} PRIVATE
       KERNEL_MODULE=${module} KERNEL_ISA=${isa} KERNEL_SOURCE="kernel/${module}/kernels.h")
-    target_compile_options(kernels_${module}_${isa} PRIVATE ${${isa}_flags} -fno-trapping-math $<$<CONFIG:Release>:-O3>)
+    target_compile_options(kernels_${module}_${isa} PRIVATE ${${isa}_flags} -fno-trapping-math -fno-sanitize=thread
+                           $<$<CONFIG:Release>:-O3>)
     target_sources(orbray PRIVATE $<TARGET_OBJECTS:kernels_${module}_${isa}>)
   endforeach()
 endforeach()

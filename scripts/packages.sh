@@ -24,6 +24,7 @@ for group; do
     lint) wanted="$wanted clang clang-format clang-tidy shellcheck python3-venv eslint node-typescript" ;;
     dist) wanted="$wanted patchelf dpkg-dev file python3-venv" ;;
     test-dist) wanted="$wanted clang git python3-venv python3-pytest python3-numpy python3-pil" ;;
+    fuzz) wanted="$wanted clang libclang-rt-dev" ;;
     aarch64) wanted="$wanted gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user mmdebstrap" ;;
     *) echo "packages.sh: unknown group '$group'" >&2 && exit 2 ;;
     esac
