@@ -6,11 +6,14 @@ import json
 import os
 import signal
 import subprocess
+import time
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
 from PIL import Image
+
+BINARY, PING_AND_PONG = 2, (9, 10)
 
 
 class Viewer:
@@ -69,8 +72,13 @@ class Client:
         self.socket.send(json.dumps({"type": kind, **members}))
 
     def receive(self):
-        data = self.socket.recv()
-        if isinstance(data, str):
+        """The server's pings would keep the socket's own timeout from ever passing."""
+        deadline = time.monotonic() + self.socket.gettimeout()
+        opcode, data = self.socket.recv_data(control_frame=True)
+        while opcode in PING_AND_PONG:
+            assert time.monotonic() < deadline, "the viewer sent nothing"
+            opcode, data = self.socket.recv_data(control_frame=True)
+        if opcode != BINARY:
             return json.loads(data)
         at = 4 + int.from_bytes(data[:4], "little")
         frame, strips = json.loads(data[4:at]), []

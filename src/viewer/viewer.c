@@ -86,7 +86,7 @@ static orbray_status aim(struct session *session, json_t *view)
     const char *size = json_string_value(json_object_get(view, "size"));
     orbray_status status =
         flags_from_page(session->fixed, json_object_get(view, "settings"), session->sight.use, &flags);
-    if (status == ORBRAY_OK && (status = orbray_settings_set(flags, "size", size)) == ORBRAY_OK &&
+    if (status == ORBRAY_OK && (status = orbray_settings_set(flags, "size", size ? size : "")) == ORBRAY_OK &&
         (uint64_t)flags->size[0] * flags->size[1] > MOST_PIXELS)
         status = error_set(ORBRAY_ERROR_ARGUMENT, "a live view can have at most %d pixels", MOST_PIXELS);
     if (status != ORBRAY_OK) {
