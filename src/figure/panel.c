@@ -1,5 +1,7 @@
 #include "figure/panel.h"
 
+#include "base/array.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,16 +12,12 @@
 
 void panel_add(struct panel *panel, struct mark mark)
 {
-    if (panel->count == panel->capacity) {
-        const size_t capacity = 2 * panel->capacity + 64;
-        struct mark *marks = realloc(panel->marks, capacity * sizeof *marks);
-        if (!marks) {
-            panel->out_of_memory = true;
-            return;
-        }
-        panel->marks = marks;
-        panel->capacity = capacity;
+    struct mark *marks = array_grow(panel->marks, panel->count, sizeof *marks);
+    if (!marks) {
+        panel->out_of_memory = true;
+        return;
     }
+    panel->marks = marks;
     panel->marks[panel->count++] = mark;
 }
 

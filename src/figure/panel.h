@@ -40,7 +40,7 @@ struct page {
 struct panel {
     struct rectangle bounds;
     struct mark *marks;
-    size_t count, capacity;
+    size_t count;
     const uint32_t *gradient; /* LEGEND_GRADIENT_STEPS colours. */
     bool gradient_reversed;
     bool out_of_memory;

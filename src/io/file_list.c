@@ -1,5 +1,6 @@
 #include "io/file_list.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "io/numbered.h"
 
@@ -16,15 +17,12 @@ static orbray_status no_memory(void)
     return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the list of files");
 }
 
-/* The array has room up to the next power of two. */
 static orbray_status append(struct file_list *list, const char *path)
 {
-    if ((list->count & (list->count - 1)) == 0) {
-        char **paths = (char **)realloc((void *)list->paths, (list->count ? 2 * list->count : 1) * sizeof *paths);
-        if (!paths)
-            return no_memory();
-        list->paths = paths;
-    }
+    char **paths = (char **)array_grow((void *)list->paths, list->count, sizeof *paths);
+    if (!paths)
+        return no_memory();
+    list->paths = paths;
     list->paths[list->count] = strdup(path);
     return list->paths[list->count++] ? ORBRAY_OK : no_memory();
 }

@@ -133,6 +133,12 @@ K_FN bool box_contains(struct box box, struct vec3 point)
     return vec3_least(vec3_min(vec3_sub(point, box.low), vec3_sub(box.high, point))) >= 0.0f;
 }
 
+K_FN struct box box_union(struct box a, struct box b)
+{
+    const struct box both = {vec3_min(a.low, b.low), vec3_max(a.high, b.high)};
+    return both;
+}
+
 K_FN struct vec3 box_centre(struct box box)
 {
     return vec3_along(vec3_scale(box.low, 0.5f), 0.5f, box.high);

@@ -1,5 +1,6 @@
 #include "scene/description.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/util.h"
@@ -7,15 +8,12 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 
-/* An array has room up to the next power of two. */
 static orbray_status append(void **array, size_t *count, const void *item, size_t size)
 {
-    if ((*count & (*count - 1)) == 0) {
-        void *grown = realloc(*array, (*count ? 2 * *count : 1) * size);
-        if (!grown)
-            return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the scene");
-        *array = grown;
-    }
+    void *grown = array_grow(*array, *count, size);
+    if (!grown)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the scene");
+    *array = grown;
     memcpy((char *)*array + (*count)++ * size, item, size);
     return ORBRAY_OK;
 }

@@ -48,11 +48,6 @@ static struct leaf leaf_at(const struct scene *scene, uint32_t place, struct k_f
     return (struct leaf){{vec3_max(box.low, own.low), vec3_min(box.high, own.high)}, LINK_LEAF | LINK_SHAPE | place};
 }
 
-static struct box box_union(struct box a, struct box b)
-{
-    return (struct box){vec3_min(a.low, b.low), vec3_max(a.high, b.high)};
-}
-
 static double box_area(struct box box)
 {
     const struct point size = widen(vec3_sub(box.high, box.low));

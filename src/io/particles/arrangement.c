@@ -1,5 +1,6 @@
 #include "io/particles/arrangement.h"
 
+#include "base/array.h"
 #include "base/error.h"
 
 #include <math.h>
@@ -42,12 +43,10 @@ struct cell cell_if_real(struct cell cell)
 
 orbray_status file_bonds_add(struct file_bonds *bonds, int64_t from, int64_t to)
 {
-    if ((bonds->count & (bonds->count - 1)) == 0) {
-        void *grown = realloc(bonds->ends, (2 * bonds->count + 1) * sizeof *bonds->ends);
-        if (!grown)
-            return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the file's bonds");
-        bonds->ends = grown;
-    }
+    void *grown = array_grow(bonds->ends, bonds->count, sizeof *bonds->ends);
+    if (!grown)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the file's bonds");
+    bonds->ends = grown;
     bonds->ends[bonds->count][0] = from;
     bonds->ends[bonds->count++][1] = to;
     return ORBRAY_OK;

@@ -1,5 +1,7 @@
 #include "io/particles/catalog.h"
 
+#include "base/array.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -42,17 +44,14 @@ static orbray_status copy_if_pipe(struct catalog *catalog, const char *path, con
     return status;
 }
 
-/* The array has room up to the next power of two. */
 static orbray_status add_place(struct catalog *catalog, struct frame_place place)
 {
     if (catalog->count == MOST_FRAMES)
         return reader_error(&catalog->trajectory.reader, "there are more frames than the limit of %d", MOST_FRAMES);
-    if ((catalog->count & (catalog->count - 1)) == 0) {
-        struct frame_place *places = realloc(catalog->places, (catalog->count ? 2 * catalog->count : 1) * sizeof place);
-        if (!places)
-            return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for an index of the frames");
-        catalog->places = places;
-    }
+    struct frame_place *places = array_grow(catalog->places, catalog->count, sizeof place);
+    if (!places)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for an index of the frames");
+    catalog->places = places;
     catalog->places[catalog->count++] = place;
     return ORBRAY_OK;
 }

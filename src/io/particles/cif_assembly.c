@@ -1,5 +1,6 @@
 #include "io/particles/cif_assembly.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/util.h"
 #include "io/particles/assembly_builder.h"
@@ -72,12 +73,10 @@ static orbray_status read_operations(struct cif_scanner scanner, struct operatio
     TRY(open_table(&scanner, CIF_OPERATORS, items, COUNT_OF(items), fields, &shape));
     struct cif_row row;
     while ((out->count == 0 || !shape.pairs) && cif_take_row(&scanner, shape, &row) == CIF_ROW) {
-        if ((out->count & (out->count - 1)) == 0) {
-            struct operation *list = realloc(out->list, (2 * out->count + 1) * sizeof *list);
-            if (!list)
-                return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the assembly's operators");
-            out->list = list;
-        }
+        struct operation *list = array_grow(out->list, out->count, sizeof *list);
+        if (!list)
+            return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the assembly's operators");
+        out->list = list;
         struct operation *operation = &out->list[out->count++];
         *operation = (struct operation){.id = text_excerpt(cif_value(row.fields[fields[12]])), .sound = true};
         for (size_t i = 0; i < 12; i++) {

@@ -128,11 +128,8 @@ K_FN void tree_bound(const struct tree_params *p, k_uint item, K_GLOBAL const st
     const k_uint parts = item < p->node_count ? k_min_uint(p->child_count - item * TREE_WIDTH, TREE_WIDTH) : 0;
     struct box box = {vec3_all(INFINITY), vec3_all(-INFINITY)};
     struct k_float4 ball;
-    for (k_uint part = 0; part < parts; part++) {
-        const struct box bounds = tree_part(&p->shape, node, part, spheres, nodes, &ball);
-        box.low = vec3_min(box.low, bounds.low);
-        box.high = vec3_max(box.high, bounds.high);
-    }
+    for (k_uint part = 0; part < parts; part++)
+        box = box_union(box, tree_part(&p->shape, node, part, spheres, nodes, &ball));
     float radius = -1.0f;
     for (k_uint part = 0; part < parts; part++) {
         tree_part(&p->shape, node, part, spheres, nodes, &ball);

@@ -90,9 +90,14 @@ K_FN void journey_begin(struct journey *j, const struct ray *camera_ray, k_uint 
     j->asking = false;
 }
 
+K_FN k_uint random_bits(k_uint key, k_uint dimension, k_uint sample)
+{
+    return hash_uint(hash_uint(key + dimension) ^ sample * 0x9e3779b9u);
+}
+
 K_FN float journey_random(struct journey *j)
 {
-    return unit_fraction(hash_uint(hash_uint(j->key + j->dimension++) ^ j->sample * 0x9e3779b9u));
+    return unit_fraction(random_bits(j->key, j->dimension++, j->sample));
 }
 
 /* Follows a new ray. A shadow catcher is there only for the camera and its images in mirrors and glass. */

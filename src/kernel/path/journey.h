@@ -32,7 +32,7 @@ K_FN struct sample2 point_in(const struct journey *j, k_uint dimension, k_uint s
 {
     if (j->bounces < 2)
         return sample_apart(j->key, dimension, sample);
-    const k_uint bits = hash_uint(hash_uint(j->key + dimension) ^ sample * 0x9e3779b9u);
+    const k_uint bits = random_bits(j->key, dimension, sample);
     const struct sample2 point = {unit_fraction(bits), unit_fraction(hash_uint(bits + 1))};
     return point;
 }
