@@ -3,11 +3,14 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/util.h"
 #include "kernel/build/pieces.h"
-#include "kernel/trace/shape.h"
+#include "kernel/trace/small_tree.h"
 #include "scene/stand_ins.h"
 
 #include <stdlib.h>
+
+#define PARTICLES_PER_PLACED_SHAPE 4
 
 /* Their brightness may depend on the view, so their materials are left to the lighting. */
 static orbray_status add_light_spheres(struct scene *scene)
@@ -51,6 +54,25 @@ static struct shape set_apart(struct shape shape, const struct material *materia
     return shape;
 }
 
+/* In the structure's order, a ray finds a shape with one load less, and beside its neighbours. That takes memory for
+ * every particle too, so a few shapes among many particles stay as they are. */
+static orbray_status place_shapes(struct scene *scene)
+{
+    struct device *device = scene->device;
+    const uint32_t count = structure_sphere_count(&scene->structure);
+    if (scene->particle_count > MAX(SMALL_TREE_LEAVES, PARTICLES_PER_PLACED_SHAPE * scene->listed.shape_count))
+        return ORBRAY_OK;
+    struct buffer *by_id = scene->shapes;
+    const struct placing_params params = {scene->structure.first_shape};
+    orbray_status status = device_allocate(device, count * sizeof(struct shape), "the shapes", &scene->shapes);
+    if (status == ORBRAY_OK)
+        status = device_launch(device,
+                               LAUNCH(pieces_place_shapes, count, &params, scene->structure.ids, by_id, scene->shapes));
+    device_release(device, &by_id);
+    scene->shapes_by_place = true;
+    return status;
+}
+
 static orbray_status upload_shapes(struct scene *scene)
 {
     const size_t size = scene->listed.shape_count * sizeof(struct shape);
@@ -66,7 +88,8 @@ static orbray_status upload_shapes(struct scene *scene)
         if (i < scene->first_light)
             shapes[i] = set_apart(shapes[i], &scene->listed.materials[shape->material], scene->structure.survey.bulk);
     }
-    return device_adopt(scene->device, shapes, size, "the shapes", &scene->shapes);
+    TRY(device_adopt(scene->device, shapes, size, "the shapes", &scene->shapes));
+    return place_shapes(scene);
 }
 
 static orbray_status rename_pieces(struct scene *scene, const struct pieces *pieces)

@@ -9,6 +9,7 @@ struct scene {
     struct structure structure;
     struct buffer *looks;  /* By id. */
     struct buffer *shapes; /* Those after the particles; NULL if they are all spheres. */
+    bool shapes_by_place;  /* Instead, one for each of the structure's spheres. */
     /* Without its particles. The last shapes, from `first_light` on, are the spheres of its sphere lights in order,
      * whose materials follow the listed ones. */
     struct description listed;

@@ -314,7 +314,7 @@ static orbray_status set_up(struct tracer *tracer, const struct tracer_options *
     *params = sampling_for(options);
     params->grid = structure->grid;
     params->tree = structure->tree;
-    params->first_shape = structure->first_shape;
+    params->first_shape = scene->shapes_by_place ? SHAPES_BY_PLACE : structure->first_shape;
     params->camera = camera.frame;
     params->unit = (float)structure->survey.unit;
     params->ao_distance = options->ao_distance > 0 ? (float)(options->ao_distance / structure->survey.unit) : INFINITY;

@@ -19,6 +19,7 @@
     K_ENTRY(grid_count_references, reference_params, 4, 128) \
     K_ENTRY(grid_write_references, reference_params, 5, 128) \
     K_ENTRY(pieces_rename, piece_params, 2, 256)             \
+    K_ENTRY(pieces_place_shapes, placing_params, 3, 256)     \
     K_ENTRY(tree_select, tree_key_params, 2, 256)            \
     K_ENTRY(tree_write_keys, tree_key_params, 2, 256)        \
     K_ENTRY(tree_flag_originals, tree_params, 3, 256)        \

@@ -1,8 +1,8 @@
-/* A long cylinder enters the structure as a row of spheres. */
+/* Ties the structure's spheres to the shapes that they stand for. A long cylinder enters as a row of them. */
 #ifndef KERNEL_BUILD_PIECES_H
 #define KERNEL_BUILD_PIECES_H
 
-#include "kernel/compat.h"
+#include "kernel/trace/shape.h"
 
 struct piece_params {
     k_uint first_piece;
@@ -15,6 +15,20 @@ K_FN void pieces_rename(const struct piece_params *p, k_uint item, K_GLOBAL cons
 {
     if (ids[item] >= p->first_piece)
         ids[item] = owners[ids[item] - p->first_piece];
+}
+
+struct placing_params {
+    k_uint first_shape;
+};
+K_ASSERT_SIZE(placing_params, 4);
+
+K_FN void pieces_place_shapes(const struct placing_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT ids,
+                              K_GLOBAL const struct shape *K_RESTRICT by_id, K_GLOBAL struct shape *K_RESTRICT by_place)
+{
+    struct shape shape = {{0.0f, 0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f, -1.0f}};
+    if (ids[item] >= p->first_shape)
+        shape = by_id[ids[item] - p->first_shape];
+    by_place[item] = shape;
 }
 
 #endif

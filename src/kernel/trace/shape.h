@@ -11,6 +11,10 @@ struct shape {
 };
 K_ASSERT_SIZE(shape, 32);
 
+#define NO_SHAPE 0x80000000u
+/* In place of the first shape's id, where each of the structure's spheres has an entry among the shapes. */
+#define SHAPES_BY_PLACE 0xfffffffeu
+
 /* The stretches of a line inside a shape's endless tube, and between the planes of its caps. */
 struct shape_cut {
     struct span tube, slab;

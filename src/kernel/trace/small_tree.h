@@ -1,5 +1,5 @@
 /* A second structure, for scenes of few shapes: a binary tree of tight boxes, with one shape in each leaf. A grid suits
- * them badly, since hand-made scenes mix all sizes and are mostly air. */
+ * them badly, since hand-made scenes mix all sizes and are mostly air. So few shapes are always stored by place. */
 #ifndef KERNEL_TRACE_SMALL_TREE_H
 #define KERNEL_TRACE_SMALL_TREE_H
 
@@ -90,8 +90,7 @@ K_FN k_uint small_tree_search(const struct world *world, K_GLOBAL const struct s
             return found;
         const k_uint place = (k_uint)key % SMALL_TREE_LEAVES;
         if (key & LINK_SHAPE)
-            ray_take(&ray, &found, place, shape_distance(&ray, world->shapes[world->ids[place] - world->first_shape]),
-                     world->ids);
+            ray_take(&ray, &found, place, shape_distance(&ray, world->shapes[place]), world->ids);
         else
             ray_consider(&ray, &found, place, world->spheres[place], world->ids);
         if (any && found != NO_SPHERE)

@@ -213,13 +213,13 @@ K_FN void stream_settle_first(struct stream *K_RESTRICT stream, struct stream_te
     for (size_t i = 0; i < count; i++) {
         places[i] = world->grid.references[tests[open[i]].list.next + k_lowest_bit(touched[open[i]])];
         touched[open[i]] &= touched[open[i]] - 1;
-        numbers[i] = world->ids[places[i]];
+        numbers[i] = world_shape_number(world, places[i]);
     }
     struct shape shapes[STREAM_ROW];
     struct ray rays[STREAM_ROW];
     for (size_t i = 0; i < count; i++) {
         const struct shape bounds = {world->spheres[places[i]], {0.0f, 0.0f, 0.0f, -1.0f}};
-        shapes[i] = numbers[i] >= world->first_shape ? world->shapes[numbers[i] - world->first_shape] : bounds;
+        shapes[i] = numbers[i] < NO_SHAPE ? world->shapes[numbers[i]] : bounds;
         shapes[i].centre = shapes[i].axis.w < 0.0f ? bounds.centre : shapes[i].centre;
     }
     for (size_t i = 0; i < count; i++)

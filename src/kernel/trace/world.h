@@ -16,8 +16,8 @@ struct world {
     struct grid grid;
     const struct tree_shape *tree;
     K_GLOBAL const struct tree_node *nodes;
-    K_GLOBAL const struct shape *shapes; /* For the ids from `first_shape` on; NULL if there are only spheres. */
-    k_uint first_shape;
+    K_GLOBAL const struct shape *shapes; /* NULL if there are only spheres. */
+    k_uint first_shape;                  /* The id of the first of them, or SHAPES_BY_PLACE. */
     const struct ground *ground;
 };
 
@@ -46,12 +46,18 @@ K_FN bool world_is_all_grid(const struct world *world)
     return world->tree->sphere_count == 0;
 }
 
+/* Of the entry for `place` among the shapes; NO_SHAPE or more if it has none. */
+K_FN k_uint world_shape_number(const struct world *world, k_uint place)
+{
+    return world->first_shape == SHAPES_BY_PLACE ? place : world->ids[place] - world->first_shape;
+}
+
 /* Whether the sphere at `place` only bounds a shape. */
 K_FN bool world_shape_at(const struct world *world, k_uint place, struct shape *shape)
 {
-    if (!world_has_shapes(world) || world->ids[place] < world->first_shape)
+    if (!world_has_shapes(world) || world_shape_number(world, place) >= NO_SHAPE)
         return false;
-    *shape = world->shapes[world->ids[place] - world->first_shape];
+    *shape = world->shapes[world_shape_number(world, place)];
     return shape->axis.w >= 0.0f;
 }
 
