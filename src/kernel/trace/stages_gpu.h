@@ -78,6 +78,7 @@ K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const st
     struct ray ray = {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 1.0f}, 0.0f, 0.0f};
     struct walk walk = walk_from(world->grid.shape, &ray, 0.0f);
     struct list list = {0, 0};
+    struct held_block held = {NO_BLOCK, {0, 0}};
     k_uint slot = 0, credit = 0; /* An idle lane has no credit. */
     for (k_uint started = 0;;) {
         const k_uint idle = k_ballot(credit == 0);
@@ -100,7 +101,7 @@ K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const st
             }
         }
         if (credit != 0 && list.next >= list.end)
-            list = walk_step(&world->grid, &walk);
+            list = walk_step_holding(&world->grid, &walk, &held);
         if (credit != 0 && list.next < list.end) {
             if (batch_blocks(world, &ray, list, endless))
                 credit = 0;

@@ -99,4 +99,21 @@ K_FN struct list walk_step(const struct grid *grid, struct walk *walk)
     return grid_list(grid, walk_cell(grid->shape, walk, grid->blocks[walk_block(grid->shape, walk)]));
 }
 
+#define NO_BLOCK 0xffffffffu
+
+struct held_block {
+    k_uint index;
+    struct grid_block block;
+};
+
+/* The same with one load less while the ray stays in its block. Loads are what limits a GPU in sparse data. */
+K_FN struct list walk_step_holding(const struct grid *grid, struct walk *walk, struct held_block *held)
+{
+    const k_uint index = walk_block(grid->shape, walk);
+    if (index != held->index)
+        held->block = grid->blocks[index];
+    held->index = index;
+    return grid_list(grid, walk_cell(grid->shape, walk, held->block));
+}
+
 #endif

@@ -27,6 +27,11 @@ struct tuning {
  */
 static const struct tuning gpu_tuning = {48, 1.5, 3.8};
 static const struct tuning cpu_tuning = {64, 4, 3.5};
+/* Where most of the box is nearly empty, rays are long and lists short. Fewer blocks stay in a GPU's cache, and the
+ * memory that the lists leave goes to finer cells. */
+static const struct tuning sparse_gpu_tuning = {200, 0.8, 3.8};
+/* Data is sparse if its finest cells are this many to a block's side. */
+#define SPARSE_SIDE 8
 
 /* The cell size s at which the mean of (1 + diameter / s)^3, over the sampled spheres up to a radius, is `touched`. */
 static double cell_size_for(const struct survey *survey, double radius_limit, double touched)
@@ -86,9 +91,9 @@ static struct grid_shape shape_around(struct box box, double block_size)
     return shape;
 }
 
-struct grid_params plan_grid(const struct survey *survey, const struct device_traits *traits, double coarseness)
+static struct grid_params plan_by(struct tuning tuning, const struct survey *survey, const struct device_traits *traits,
+                                  double coarseness)
 {
-    const struct tuning tuning = traits->lanes == 1 ? gpu_tuning : cpu_tuning;
     const struct vec3 spread =
         vec3_add(vec3_sub(survey->bulk.high, survey->bulk.low), vec3_all(2 * survey->typical_radius + 0x1p-40f));
     double block = block_size_for(spread, fmax(1, survey->count / tuning.spheres_per_block));
@@ -118,4 +123,12 @@ struct grid_params plan_grid(const struct survey *survey, const struct device_tr
         .crowd = max_side > 1 && max_side <= MAX_BIN_SIDE ? BLOCK_CROWD : CELL_CROWD,
         .counter_copies = max_side <= MAX_BIN_SIDE ? 1 : COUNTER_COPIES,
     };
+}
+
+struct grid_params plan_grid(const struct survey *survey, const struct device_traits *traits, double coarseness)
+{
+    if (traits->lanes > 1)
+        return plan_by(cpu_tuning, survey, traits, coarseness);
+    const struct grid_params usual = plan_by(gpu_tuning, survey, traits, coarseness);
+    return usual.max_side < SPARSE_SIDE ? usual : plan_by(sparse_gpu_tuning, survey, traits, coarseness);
 }
