@@ -163,8 +163,8 @@ static void tabulate_gloss(const struct description *listed, float *table)
     }
 }
 
-static orbray_status upload_tables(const struct scene *scene, const struct panorama *image, struct light_params *params,
-                                   struct lighting *lighting)
+static orbray_status upload_tables(const struct scene *scene, const struct panorama *image, const struct texel *texels,
+                                   struct light_params *params, struct lighting *lighting)
 {
     struct sky *sky = &params->sky;
     const bool path = params->trace.shading == SHADE_PATH;
@@ -181,9 +181,23 @@ static orbray_status upload_tables(const struct scene *scene, const struct panor
     const float height = 0.5f + vec3_dot(normal, sky->up) / 3;
     sky->on_ground = vec3_mean(sky->zenith) * height + vec3_mean(sky->nadir) * (1 - height);
     if (image && path)
-        panorama_tabulate(image, normal, sky, tables + TABLE_SKY);
+        panorama_tabulate(texels, normal, sky, tables + TABLE_SKY);
     sky->on_ground += vec3_mean(sky->ambient);
     return device_adopt(scene->device, tables, size, "the light's tables", &lighting->tables);
+}
+
+static orbray_status upload_image(const struct scene *scene, const struct panorama *image, struct light_params *params,
+                                  struct lighting *lighting)
+{
+    const size_t size = (size_t)image->width * image->height * sizeof(struct texel);
+    void *texels;
+    TRY(memory_allocate(size, "the environment", &texels));
+    panorama_pack(image, texels);
+    const orbray_status status = upload_tables(scene, image, texels, params, lighting);
+    if (status == ORBRAY_OK)
+        return device_adopt(scene->device, texels, size, "the environment", &lighting->texels);
+    memory_release(texels, size);
+    return status;
 }
 
 orbray_status lighting_create(const struct extent *extent, const struct camera *camera,
@@ -201,11 +215,7 @@ orbray_status lighting_create(const struct extent *extent, const struct camera *
     free(draft.materials);
     free(draft.lights);
     TRY(status);
-    TRY(upload_tables(scene, image, params, out));
-    if (!image)
-        return ORBRAY_OK;
-    return device_copy(scene->device, image->texels, (size_t)image->width * image->height * sizeof *image->texels,
-                       "the environment", &out->texels);
+    return image ? upload_image(scene, image, params, out) : upload_tables(scene, NULL, NULL, params, out);
 }
 
 void lighting_release(struct device *device, struct lighting *lighting)

@@ -35,7 +35,7 @@ size_t panorama_plan(const struct panorama *panorama, struct sky *sky)
 
 /* The mean of the filtered image, by points that miss no texel, nor the light that a texel spreads to its neighbours.
  */
-static float cell_brightness(const struct panorama *panorama, const struct sky *sky, uint32_t column, uint32_t row)
+static float cell_brightness(const struct texel *texels, const struct sky *sky, uint32_t column, uint32_t row)
 {
     const uint32_t across = MAX((uint32_t)divide_up(sky->width, sky->columns), 2),
                    down = MAX((uint32_t)divide_up(sky->height, sky->rows), 2);
@@ -44,7 +44,7 @@ static float cell_brightness(const struct panorama *panorama, const struct sky *
         for (uint32_t x = 0; x < across; x++) {
             const struct sample2 place = {((float)column + ((float)x + 0.5f) / (float)across) / (float)sky->columns,
                                           ((float)row + ((float)y + 0.5f) / (float)down) / (float)sky->rows};
-            sum += vec3_mean(sky_image_at(sky, panorama->texels, place));
+            sum += vec3_mean(sky_image_at(sky, texels, place));
         }
     }
     return sum / (float)(across * down);
@@ -64,7 +64,7 @@ static double accumulate(float *shares, uint32_t count)
     return total;
 }
 
-void panorama_tabulate(const struct panorama *panorama, struct vec3 normal, struct sky *sky, float *shares)
+void panorama_tabulate(const struct texel *texels, struct vec3 normal, struct sky *sky, float *shares)
 {
     double on_ground = 0;
     for (uint32_t row = 0; row < sky->rows; row++) {
@@ -75,7 +75,7 @@ void panorama_tabulate(const struct panorama *panorama, struct vec3 normal, stru
             k_sincos_turns(((float)column + 0.5f) / (float)sky->columns - 0.5f, &right, &ahead);
             const float cosine = up * vec3_dot(normal, sky->up) +
                                  level * (right * vec3_dot(normal, sky->right) + ahead * vec3_dot(normal, sky->ahead));
-            in_row[column + 1] = cell_brightness(panorama, sky, column, row);
+            in_row[column + 1] = cell_brightness(texels, sky, column, row);
             on_ground += in_row[column + 1] * level * fmaxf(cosine, 0);
         }
         shares[row + 1] = (float)accumulate(in_row, sky->columns) * level;
@@ -89,4 +89,10 @@ void panorama_scale(struct panorama *panorama, float factor)
 {
     for (size_t i = 0; factor != 1 && i < (size_t)panorama->width * panorama->height; i++)
         panorama->texels[i] = vec3_with(vec3_scale(vec3_of(panorama->texels[i]), factor), 0);
+}
+
+void panorama_pack(const struct panorama *panorama, struct texel *texels)
+{
+    for (size_t i = 0; i < (size_t)panorama->width * panorama->height; i++)
+        texels[i] = texel_of(vec3_of(panorama->texels[i]));
 }

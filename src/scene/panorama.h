@@ -19,9 +19,12 @@ void panorama_release(struct panorama *panorama); /* Accepts a zeroed one. */
 
 void panorama_scale(struct panorama *panorama, float factor);
 
+/* Fills width × height texels as the kernels read them. */
+void panorama_pack(const struct panorama *panorama, struct texel *texels);
+
 /* Sets the sky's columns and rows, and returns the number of floats that panorama_tabulate() writes. */
 size_t panorama_plan(const struct panorama *panorama, struct sky *sky);
 
 /* Writes the shares at TABLE_SKY into zeroed floats. A black image has none, and the sky's rows become 0. Sets what the
  * image gives a ground that faces `normal`. */
-void panorama_tabulate(const struct panorama *panorama, struct vec3 normal, struct sky *sky, float *shares);
+void panorama_tabulate(const struct texel *texels, struct vec3 normal, struct sky *sky, float *shares);

@@ -21,7 +21,7 @@ struct scenery {
     K_GLOBAL const struct small_node *small_tree;
     struct paints paints;
     K_GLOBAL const struct light *lights;
-    K_GLOBAL const struct k_float4 *texels;
+    K_GLOBAL const struct texel *texels;
     /* Apart from `p`, so that a kernel can fix them. */
     bool has_small_tree;
     k_uint shading;
@@ -31,7 +31,7 @@ struct scenery {
 #define LIGHT_BUFFERS                                                                                                \
     WORLD_BUFFERS, K_GLOBAL const struct small_node *K_RESTRICT small_tree, K_GLOBAL const k_uint *K_RESTRICT looks, \
         K_GLOBAL const struct material *K_RESTRICT materials, K_GLOBAL const float *K_RESTRICT tables,               \
-        K_GLOBAL const struct light *K_RESTRICT lights, K_GLOBAL const struct k_float4 *K_RESTRICT texels,           \
+        K_GLOBAL const struct light *K_RESTRICT lights, K_GLOBAL const struct texel *K_RESTRICT texels,              \
         K_GLOBAL const k_uchar *K_RESTRICT selected, K_GLOBAL struct k_float4 *K_RESTRICT sums,                      \
         K_GLOBAL k_uint *K_RESTRICT counts
 #define SCENERY_OF(p, has_small_tree, shading)                                                                         \

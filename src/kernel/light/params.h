@@ -31,6 +31,30 @@ struct sky {
 };
 K_ASSERT_SIZE(sky, 96);
 
+/* Three floats, rounded to 13 significant bits: red and green are the high 21 bits of the words, and blue is spread
+ * over what is left. A GPU has the registers to wait for four of these at once. */
+struct __attribute__((aligned(8))) texel {
+    k_uint red, green;
+};
+K_ASSERT_SIZE(texel, 8);
+
+#define TEXEL_REST 0x7ffu
+
+/* For finite light that is not negative. */
+K_FN struct texel texel_of(struct vec3 color)
+{
+    const k_uint half = TEXEL_REST / 2, blue = (k_float_bits(color.z) + half) & ~TEXEL_REST;
+    const struct texel texel = {((k_float_bits(color.x) + half) & ~TEXEL_REST) | blue >> 21,
+                                ((k_float_bits(color.y) + half) & ~TEXEL_REST) | (blue >> 10 & TEXEL_REST)};
+    return texel;
+}
+
+K_FN struct vec3 texel_color(struct texel texel)
+{
+    return vec3_make(k_bits_float(texel.red & ~TEXEL_REST), k_bits_float(texel.green & ~TEXEL_REST),
+                     k_bits_float(texel.red << 21 | (texel.green & TEXEL_REST) << 10));
+}
+
 /* Where things lie in the buffer of floats. First is the light that each sRGB byte stands for. */
 #define TABLE_GLOSS 256 /* The glossy lobe's albedo, by roughness and then by the root of the cosine to the viewer. */
 #define GLOSS_SIDE 32

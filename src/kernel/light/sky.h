@@ -42,16 +42,16 @@ K_FN struct vec3 vec3_between(struct vec3 a, struct vec3 b, float share)
 }
 
 /* Bilinear, and seamless all the way round. */
-K_FN struct vec3 sky_image_at(const struct sky *sky, K_GLOBAL const struct k_float4 *texels, struct sample2 place)
+K_FN struct vec3 sky_image_at(const struct sky *sky, K_GLOBAL const struct texel *texels, struct sample2 place)
 {
     const float x = k_mad(place.u, (float)(int)sky->width, 0.5f), y = k_mad(place.v, (float)(int)sky->height, 0.5f);
     const k_uint column = (k_uint)(int)x, row = (k_uint)(int)y;
     const k_uint left = (column ? column : sky->width) - 1, right = column < sky->width ? column : 0;
-    K_GLOBAL const struct k_float4 *above = texels + (row ? row - 1 : 0) * sky->width;
-    K_GLOBAL const struct k_float4 *below = texels + k_min_uint(row, sky->height - 1) * sky->width;
+    K_GLOBAL const struct texel *above = texels + (row ? row - 1 : 0) * sky->width;
+    K_GLOBAL const struct texel *below = texels + k_min_uint(row, sky->height - 1) * sky->width;
     const float across = x - (float)(int)column;
-    return vec3_between(vec3_between(vec3_of(above[left]), vec3_of(above[right]), across),
-                        vec3_between(vec3_of(below[left]), vec3_of(below[right]), across), y - (float)(int)row);
+    return vec3_between(vec3_between(texel_color(above[left]), texel_color(above[right]), across),
+                        vec3_between(texel_color(below[left]), texel_color(below[right]), across), y - (float)(int)row);
 }
 
 K_FN struct vec3 sky_gradient(const struct sky *sky, struct vec3 direction)
@@ -72,7 +72,7 @@ K_FN float sky_cell_density(const struct sky *sky, K_GLOBAL const float *shares,
 }
 
 /* The colour in a direction, without the ambient light. If the image is sampled, `density` gets that direction's. */
-K_FN struct vec3 sky_color(const struct sky *sky, K_GLOBAL const struct k_float4 *texels, K_GLOBAL const float *shares,
+K_FN struct vec3 sky_color(const struct sky *sky, K_GLOBAL const struct texel *texels, K_GLOBAL const float *shares,
                            struct vec3 direction, float *density)
 {
     if (sky->width == 0)
@@ -98,7 +98,7 @@ K_FN k_uint draw_by_shares(K_GLOBAL const float *shares, k_uint count, float *nu
 }
 
 /* An image is sampled by its brightness, and a plain sky by the cosine to `normal`. */
-K_FN struct light_sample sky_sample(const struct sky *sky, K_GLOBAL const struct k_float4 *texels,
+K_FN struct light_sample sky_sample(const struct sky *sky, K_GLOBAL const struct texel *texels,
                                     K_GLOBAL const float *shares, struct vec3 normal, struct sample2 point)
 {
     struct light_sample sample;
