@@ -60,7 +60,7 @@ static orbray_status place_shapes(struct scene *scene)
 {
     struct device *device = scene->device;
     const uint32_t count = structure_sphere_count(&scene->structure);
-    if (scene->particle_count > MAX(SMALL_TREE_LEAVES, PARTICLES_PER_PLACED_SHAPE * scene->listed.shape_count))
+    if (count > SMALL_TREE_LEAVES && scene->particle_count > PARTICLES_PER_PLACED_SHAPE * scene->listed.shape_count)
         return ORBRAY_OK;
     struct buffer *by_id = scene->shapes;
     const struct placing_params params = {scene->structure.first_shape};
