@@ -84,7 +84,7 @@ static orbray_status fill_and_upload(const struct reference_orbit *orbit, struct
                                              .least_opening = tables->least_opening,
                                              .grazes = tables->grazes};
     struct device *device = reference->device;
-    TRY(device_copy(device, tables->plain_points, orbit->count * sizeof *tables->plain_points, purpose,
+    TRY(device_copy(device, tables->plain_points, (orbit->count + 1) * sizeof *tables->plain_points, purpose,
                     &reference->plain_points));
     TRY(device_copy(device, tables->points, orbit->count * sizeof *tables->points, purpose, &reference->points));
     TRY(device_copy(device, tables->openings, (size_t)(1 - tables->least_opening) * sizeof *tables->openings, purpose,
@@ -96,11 +96,12 @@ static orbray_status fill_and_upload(const struct reference_orbit *orbit, struct
 static orbray_status make_tables(const struct reference_orbit *orbit, struct reference *reference)
 {
     struct skip_tables tables = {.doubles = reference->doubles, .radius = reference->radius};
-    const size_t size = orbit->count * (sizeof *tables.plain_points + sizeof *tables.points + 2 * sizeof *tables.skips);
+    const size_t size =
+        ((size_t)orbit->count + 1) * (sizeof *tables.plain_points + sizeof *tables.points + 2 * sizeof *tables.skips);
     void *memory;
     TRY(memory_allocate(size, purpose, &memory));
     tables.plain_points = memory;
-    tables.points = (struct deep_point *)(tables.plain_points + orbit->count);
+    tables.points = (struct deep_point *)(tables.plain_points + orbit->count + 1);
     tables.skips = (struct deep_skip *)(tables.points + orbit->count);
     const orbray_status status = fill_and_upload(orbit, &tables, reference);
     free(tables.openings);

@@ -12,8 +12,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-/* Shorter skips would take much memory, and save few steps. */
-#define LEAST_LENGTH 8
+/* In a longer orbit, skips of less than SHORT_SKIP steps would cost more in memory and cache than they save. */
+#define SHORT_ORBIT 65536
 /* Short skips fail from about here on. */
 #define PLAIN_EXPONENT (-18)
 /* Going back from plain steps is worth a wait for a skip this long. */
@@ -96,7 +96,7 @@ static orbray_status add_skips(const struct reference_point *points, uint32_t fi
         struct run run = run_of_one_step();
         for (; stack->count > 0 && stack->runs[stack->count - 1].rank > rank; stack->count--) {
             run_append(&run, &points[index + run.length], &stack->runs[stack->count - 1].run, tables->radius);
-            if (run.length >= LEAST_LENGTH)
+            if (run.length >= SHORT_SKIP || last - first <= SHORT_ORBIT)
                 add_skip(tables, z, &run, &tables->points[index]);
         }
         TRY(push(stack, &(struct ranked_run){run, rank}));

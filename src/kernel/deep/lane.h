@@ -7,7 +7,7 @@
 #include "kernel/deep/layout.h"
 #include "kernel/escape/jobs.h"
 
-/* Enough to cover the wait for a point whose index depends on the step before. */
+/* Enough to cover the wait of each step for the one before. */
 #define DEEP_VECTORS (K_LANES == 1 ? 1 : 3)
 
 #define FOR_EACH_VECTOR(v) \
@@ -40,7 +40,8 @@ struct lanes {
 };
 
 struct tables {
-    K_GLOBAL const struct two_numbers *K_RESTRICT plain_points; /* With 0 for those that are too small. */
+    K_GLOBAL const struct two_numbers
+        *K_RESTRICT plain_points; /* With 0 for those that are too small, and after the last. */
     K_GLOBAL const struct deep_point *K_RESTRICT points;
     K_GLOBAL const struct deep_skip *K_RESTRICT skips;
     K_GLOBAL const int *K_RESTRICT openings;

@@ -42,6 +42,8 @@ enum { SKIP_INTS = 1, SKIP_A, SKIP_B, SKIP_FIRST_BEND };
 
 /* The skip of one step, which holds for everything and ends each chain. */
 #define SINGLE_STEP 0u
+/* Fewer steps than this are quicker as plain steps. */
+#define SHORT_SKIP 8
 
 #define EXPONENT_OF_ZERO (-(1 << 28))
 /* Only an orbit that falls into a cycle through 0 gets a smaller delta. */

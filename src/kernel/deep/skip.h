@@ -4,6 +4,9 @@
 
 #include "kernel/deep/lane.h"
 
+/* A smaller bend is lost in rounding. */
+#define LEAST_BEND_EXPONENT (-62)
+
 /* A skip in the making. */
 struct leap {
     struct perturbed from;
@@ -59,16 +62,26 @@ K_FN void begin_leap(const struct deep_params *p, const struct tables *tables, s
     leap->exponent = k_blend_words(rebase, at.exponent, exponent);
 }
 
-K_FN K_GLOBAL const struct deep_skip *longest_skip(const struct deep_params *p, const struct tables *tables,
-                                                   k_uint index, int exponent, int dc_exponent)
+/* A skip, and exponents of delta that are sure to lead to it. */
+struct choice {
+    int skip, above, most;
+};
+
+K_FN struct choice longest_skip(const struct deep_params *p, const struct tables *tables, k_uint index, int exponent,
+                                int dc_exponent)
 {
     const int depth = exponent < p->least_opening ? -p->least_opening : exponent < 0 ? -exponent : 0;
     const k_uint first = index ? tables->points[index].longest_skip
                                : k_min_uint((k_uint)tables->openings[depth], (k_uint)p->longest_opening);
     K_GLOBAL const struct deep_skip *skip = &tables->skips[first];
-    while (exponent > skip->delta_reach || dc_exponent > skip->dc_reach)
+    int above = EXPONENT_OF_ZERO;
+    while (exponent > skip->delta_reach || dc_exponent > skip->dc_reach) {
+        above = above > skip->delta_reach || dc_exponent > skip->dc_reach ? above : skip->delta_reach;
         skip = &tables->skips[skip->shorter];
-    return skip;
+    }
+    const struct choice choice = {(int)(skip - tables->skips), index && above < exponent ? above : exponent - 1,
+                                  index ? skip->delta_reach : exponent};
+    return choice;
 }
 
 /* Neighbours mostly agree, so the first lane that is still seeking finds the skip of all those like it. */
@@ -81,21 +94,26 @@ K_FN void choose_skips(const struct deep_params *p, const struct tables *tables,
         (void)lane;
         const int index = (int)K_LANE(leap->from.index, lane), exponent = (int)K_LANE(leap->from.exponent, lane);
         const int dc_exponent = (int)K_LANE(lanes->dc_exponent, lane);
+        const struct choice choice = longest_skip(p, tables, (k_uint)index, exponent, dc_exponent);
         const k_mask alike = k_words_equal(leap->from.index, k_word_of(index)) &
-                             k_words_equal(leap->from.exponent, k_word_of(exponent)) &
-                             k_words_equal(lanes->dc_exponent, k_word_of(dc_exponent));
-        chosen = k_blend_words(
-            alike, k_word_of((int)(longest_skip(p, tables, (k_uint)index, exponent, dc_exponent) - tables->skips)),
-            chosen);
+                             k_words_equal(lanes->dc_exponent, k_word_of(dc_exponent)) &
+                             k_words_less(k_word_of(choice.above), leap->from.exponent) &
+                             ~k_words_less(k_word_of(choice.most), leap->from.exponent);
+        chosen = k_blend_words(alike, k_word_of(choice.skip), chosen);
         seeking &= ~alike;
     }
     k_place(chosen, &leap->places);
 }
 
 /* The bends are small corrections, which need no more than a k_real. */
-K_FN struct perturbed bent(bool slope, const struct k_entries *skips, k_word bend_exponent, struct perturbed at)
+K_FN struct perturbed bent(bool slope, const struct k_entries *skips, k_mask skipping, k_word bend_exponent,
+                           struct perturbed at)
 {
-    const struct complex_real w = rounded_times(at.delta, k_power_or_zero(at.exponent + bend_exponent));
+    const k_mask bends = skipping & k_words_less(k_word_of(LEAST_BEND_EXPONENT), at.exponent + bend_exponent);
+    if (!k_mask_bits(bends))
+        return at;
+    const struct complex_real w =
+        rounded_times(at.delta, k_blend(bends, k_power_of_two(at.exponent + bend_exponent), k_real_of(0)));
     struct complex_real sum = rounded(gather_complex(skips, SKIP_FIRST_BEND + SKIP_BENDS - 1)),
                         derivative = slope_times(sum, k_real_of(SKIP_BENDS + 1));
     K_UNROLL
@@ -130,10 +148,10 @@ K_FN struct perturbed landing(bool slope, const struct lanes *lanes, const struc
     if (slope)
         to.dz = slope_mad(rounded_times(a, k_real_of(2)), slope_product(rounded(leap->z), leap->from.dz),
                           slope_product(rounded(b), lanes->pixel));
-    return bent(slope, skips, ints[2], to);
+    return bent(slope, skips, lanes->skipping, ints[2], to);
 }
 
-/* Lanes that found only a single step turn to plain steps if they can. Even a short skip is taken, as it may lead to
+/* Lanes that found less than a short skip turn to plain steps if they can. Even that is taken, as it may lead to
  * long ones, which plain steps would miss. Lanes that are inside stop. */
 K_FN void end_leap(const struct deep_params *p, const struct tables *tables, bool slope, struct lanes *lanes,
                    const struct leap *leap)
@@ -141,7 +159,7 @@ K_FN void end_leap(const struct deep_params *p, const struct tables *tables, boo
     const struct k_entries skips = k_entries_at(tables->skips, sizeof *tables->skips, &leap->places);
     const struct perturbed to = landing(slope, lanes, leap, &skips);
     const k_word length = to.index - leap->from.index;
-    const k_mask plain = lanes->skipping & k_words_equal(length, k_word_of(1)) &
+    const k_mask plain = lanes->skipping & k_words_less(length, k_word_of(SHORT_SKIP)) &
                          k_words_less(k_word_of(p->plain_exponent - 1), leap->from.exponent);
     const k_mask moving = lanes->skipping & ~plain;
     if (k_mask_bits(plain))

@@ -11,6 +11,7 @@
  */
 struct stepper {
     struct complex_number delta, sum; /* `sum` is 2 Z + delta. */
+    struct complex_number next_point;
     struct complex_real dz;
     k_word index;
 };
@@ -19,12 +20,13 @@ struct stepper {
 struct step_inputs {
     struct complex_number dc;
     struct complex_real pixel;
-    struct k_places next;
+    struct k_places after_next; /* So that no step waits for a point whose index the step before has just decided. */
 };
 
 struct step_bounds {
     k_real most_norm; /* A little below the squared radius, since it is compared with a rounded norm. */
     k_real least_norm;
+    struct complex_number point_after_zero;
 };
 
 K_FN struct perturbed state_of(const struct stepper *s)
@@ -37,6 +39,13 @@ K_FN struct complex_number gather_points(const struct tables *tables, const stru
 {
     const struct k_entries entries = k_entries_at(tables->plain_points, sizeof *tables->plain_points, places);
     return gather_complex(&entries, 0);
+}
+
+K_FN struct complex_number points_at(const struct tables *tables, k_word index)
+{
+    struct k_places places;
+    k_place(index, &places);
+    return gather_points(tables, &places);
 }
 
 /* To the full precision of a number. */
@@ -70,10 +79,10 @@ K_FN struct stepper begin_stepping(const struct deep_params *p, const struct tab
 
     /* A lane that is not stepping may stand at an end. */
     const k_word index = k_blend_words(lanes->stepping, lanes->at.index, k_word_of(0));
-    k_place(index, &inputs->next);
-    const struct complex_number point = gather_points(tables, &inputs->next), z = complex_add(point, lanes->at.delta);
-    const struct stepper s = {lanes->at.delta, complex_add(point, z), lanes->at.dz, index};
-    k_place(index + 1, &inputs->next);
+    const struct complex_number point = points_at(tables, index), z = complex_add(point, lanes->at.delta);
+    const struct stepper s = {lanes->at.delta, complex_add(point, z), points_at(tables, index + 1), lanes->at.dz,
+                              index};
+    k_place(index + 2, &inputs->after_next);
     const k_mask outside = lanes->stepping & is_outside(p, z);
     stop_stepping(slope, lanes, &s, z, outside, outside, 0);
     return s;
@@ -84,7 +93,7 @@ K_FN void step_once(const struct deep_params *p, const struct tables *tables, co
                     bool slope, struct lanes *lanes, struct step_inputs *inputs, struct stepper *s, int step)
 {
     const k_word index = s->index + 1;
-    const struct complex_number point = gather_points(tables, &inputs->next);
+    const struct complex_number point = s->next_point;
     if (slope) {
         const struct complex_real twice_z = {number_rounded(s->sum.re) + number_rounded(s->delta.re),
                                              number_rounded(s->sum.im) + number_rounded(s->delta.im)};
@@ -96,7 +105,8 @@ K_FN void step_once(const struct deep_params *p, const struct tables *tables, co
     s->delta = complex_blend(rebase, z, delta);
     s->sum = complex_blend(rebase, z, complex_add(point, z));
     s->index = k_blend_words(rebase, k_word_of(0), index);
-    k_place(s->index + 1, &inputs->next);
+    s->next_point = complex_blend(rebase, bounds->point_after_zero, gather_points(tables, &inputs->after_next));
+    k_place(s->index + 2, &inputs->after_next);
     const k_mask stopped =
         (k_less(bounds->most_norm, z_norm) | k_less(k_blend(rebase, z_norm, delta_norm), bounds->least_norm)) &
         lanes->stepping;
@@ -128,9 +138,9 @@ K_FN k_uint team_stepping(const struct lanes *lanes)
 K_FN int take_steps(const struct deep_params *p, const struct tables *tables, bool slope, struct lanes *lanes,
                     k_uint busy, int patience, int budget)
 {
-    const struct step_bounds bounds = {number_rounded(number_of_constant(p->batch.radius_squared)) *
-                                           (1 - 8 * (k_scalar)K_EPSILON),
-                                       k_power_of_two(k_word_of(2 * p->skip_exponent))};
+    const struct step_bounds bounds = {
+        number_rounded(number_of_constant(p->batch.radius_squared)) * (1 - 8 * (k_scalar)K_EPSILON),
+        k_power_of_two(k_word_of(2 * p->skip_exponent)), points_at(tables, k_word_of(1))};
     struct stepper s[DEEP_VECTORS];
     struct step_inputs inputs[DEEP_VECTORS];
     k_mask were_stepping[DEEP_VECTORS];
