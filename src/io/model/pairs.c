@@ -40,9 +40,9 @@ static int compare_pairs(const void *left, const void *right)
 
 void pairs_make_unique(struct pairs *pairs)
 {
-    if (pairs->count == 0)
+    if (pairs->count == 0 || !pairs->list)
         return;
-    for (struct pair *pair = pairs->list; pair && pair < pairs->list + pairs->count; pair++)
+    for (struct pair *pair = pairs->list; pair < pairs->list + pairs->count; pair++)
         *pair = (struct pair){MIN(pair->a, pair->b), MAX(pair->a, pair->b)};
     qsort(pairs->list, pairs->count, sizeof *pairs->list, compare_pairs);
     size_t kept = 1;
