@@ -6,7 +6,8 @@
 struct skip_tables {
     bool doubles; /* Or pairs of floats. */
     double radius;
-    struct two_numbers *plain_points; /* The caller provides an entry for each point, and two skips. */
+    struct two_numbers *
+        plain_points; /* The caller provides an entry for each point, and two skips; here also a zero after the last. */
     struct deep_point *points;
     struct deep_skip *skips;
     uint32_t skip_count;

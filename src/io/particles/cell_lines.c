@@ -7,23 +7,13 @@
 static const struct dialect dialects[] = {{'\t', false}, {';', false}, {'|', false}, {',', false},
                                           {' ', true},   {';', true},  {',', true}};
 
-/* #N/A and a colour such as #ff8000 start no comment: with no count, the lost row would go unnoticed. */
-static bool starts_with_cell(struct text line)
-{
-    const struct text word = text_take_word(&line);
-    size_t digits = 0;
-    while (digits + 1 < text_length(word) && strchr("0123456789abcdef", to_lower(word.begin[digits + 1])))
-        digits++;
-    return table_is_failed_cell(word) || (digits == 6 && text_length(word) == 7 && text_length(text_trim(line)) > 0);
-}
-
 enum line_kind cell_lines_classify(struct text line)
 {
     if (line.begin < line.end && (is_digit(line.begin[0]) || (line.begin[0] == '-' && is_digit(line.begin[1]))))
         return LINE_ROW;
     line = text_trim(line);
     if (text_starts(line, "#"))
-        return starts_with_cell(line) ? LINE_ROW : LINE_IGNORED;
+        return table_starts_with_cell(line) ? LINE_ROW : LINE_IGNORED;
     bool within_quotes = false;
     for (; line.begin < line.end; line.begin++) {
         if (!is_space(*line.begin) && !strchr(",;|\"-=+:", *line.begin))

@@ -100,6 +100,15 @@ bool table_is_missing(struct text field)
     return table_is_failed_cell(field);
 }
 
+bool table_starts_with_cell(struct text line)
+{
+    const struct text word = text_take_word(&line);
+    size_t digits = 0;
+    while (digits + 1 < text_length(word) && strchr("0123456789abcdef", to_lower(word.begin[digits + 1])))
+        digits++;
+    return table_is_failed_cell(word) || (digits == 6 && text_length(word) == 7 && text_length(text_trim(line)) > 0);
+}
+
 bool table_is_failed_cell(struct text field)
 {
     return text_starts(field, "#") &&

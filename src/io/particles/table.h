@@ -19,7 +19,9 @@ size_t table_split(struct text line, struct text *out, size_t capacity);
 
 /* A spreadsheet's #N/A, #REF! and the like. */
 bool table_is_failed_cell(struct text field);
-/* Those, an empty field, or a mark such as NA. */
+/* For text that starts with #: whether that is such a cell or a colour, rather than a comment. */
+bool table_starts_with_cell(struct text line);
+/* A failed cell, an empty field, or a mark such as NA. */
 bool table_is_missing(struct text field);
 
 /* Skips leading blanks and separators. What is left is empty if the line is blank or a comment. */

@@ -19,7 +19,9 @@ static inline bool is_count(struct text content)
     while (is_digit(*at))
         at++;
     const struct text rest = table_content((struct text){at, content.end});
-    return at > content.begin && (rest.begin == rest.end || text_starts(rest, "atoms"));
+    if (at == content.begin || rest.begin < rest.end)
+        return at > content.begin && text_starts(rest, "atoms");
+    return rest.begin == content.end || !table_starts_with_cell((struct text){rest.begin, content.end});
 }
 
 static inline enum line_kind classify(struct text line)
