@@ -3,8 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/util.h"
-#include "film/exposure.h"
-#include "film/parts.h"
+#include "film/job.h"
 #include "kernel/film/kernels.h"
 
 #include <stdlib.h>
@@ -12,14 +11,6 @@
 #define TILE_PIXELS (1u << 23)
 /* A float sum drifts as it grows, so it is set aside after each run of this many samples. A power of two. */
 #define RUN_SAMPLES 4096u
-/* Noise is first told from how a pixel changes between this many samples and twice as many. */
-#define NOISE_FIRST_SAMPLES 8u
-
-/* The state of one job on a tile. */
-struct job {
-    const struct film_control *control;
-    double work, work_done, batch_work;
-};
 
 size_t film_pixel_size(const struct film_options *options)
 {
@@ -137,117 +128,10 @@ struct film_rows film_tile(const struct film *film, uint32_t tile)
     return (struct film_rows){first, MIN(film->options.tile_rows, film->source.height - first)};
 }
 
-static uint32_t vectors_for(const struct film *film, uint32_t pixels)
-{
-    return (uint32_t)divide_up(pixels, film->device->traits.lanes);
-}
-
-static struct expose_params exposure_from(const struct film *film, uint32_t row)
-{
-    struct expose_params params = exposure_for(&film->options, &film->source);
-    params.first_row = film->held.first;
-    params.first_pixel = (row - film->held.first) * film->source.width;
-    return params;
-}
-
-/* Fills film->pixels from its start. */
-static orbray_status expose(struct film *film, const struct expose_params *params, uint32_t pixels)
-{
-    if (params->channel_bytes == sizeof(float))
-        return device_launch(film->device,
-                             LAUNCH(film_expose_floats, pixels, params, film->sums, film->counts, film->pixels));
-    return device_launch(
-        film->device, LAUNCH(film_expose, vectors_for(film, pixels), params, film->sums, film->counts, film->pixels));
-}
-
-orbray_status film_develop(struct film *film, uint8_t *pixels)
-{
-    struct expose_params params = exposure_from(film, film->tile.first);
-    if (film->source.finish)
-        exposure_make_neutral(&params);
-    const uint32_t count = film->source.width * film->tile.count;
-    TRY(expose(film, &params, count));
-    return device_download(film->device, pixels, film->pixels, 0, film_pixel_size(&film->options) * count);
-}
-
-static uint32_t held_pixels(const struct film *film)
-{
-    return film->source.width * film->held.count;
-}
-
-static orbray_status select_by_noise(struct film *film, bool carried, k_uint *any)
-{
-    const struct noise_params params = {exposure_from(film, film->held.first), film->held.count,
-                                        film->progress.samples_done == NOISE_FIRST_SAMPLES, (float)film->options.noise};
-    TRY(device_launch(film->device,
-                      LAUNCH(film_measure_noise, held_pixels(film), &params, film->sums,
-                             carried ? film->earlier_runs : NULL, film->counts, film->selected, film->histories)));
-    if (params.is_first)
-        return ORBRAY_OK;
-    TRY(device_zero(film->device, film->any_selected));
-    TRY(device_launch(film->device, LAUNCH(film_select_noisy, held_pixels(film), &params, film->histories,
-                                           film->selected, film->any_selected)));
-    return device_download(film->device, any, film->any_selected, 0, sizeof *any);
-}
-
-static orbray_status select_by_contrast(struct film *film)
-{
-    struct expose_params as_bytes = exposure_from(film, film->held.first);
-    as_bytes.channels = 4;
-    as_bytes.channel_bytes = 1;
-    TRY(expose(film, &as_bytes, held_pixels(film)));
-    const struct select_params params = {film->source.width, film->held.count, vectors_for(film, film->source.width),
-                                         film->options.tolerance};
-    return device_launch(
-        film->device, LAUNCH(film_select, params.rows * params.items_per_row, &params, film->pixels, film->selected));
-}
-
 static orbray_status carry(struct film *film, struct buffer *from, struct buffer *to, bool add)
 {
     const struct carry_params params = {add, false};
-    return device_launch(film->device, LAUNCH(film_carry, held_pixels(film), &params, from, to));
-}
-
-orbray_status film_preview(struct film *film, uint8_t *pixels)
-{
-    if (!film->progress.carried)
-        return film_develop(film, pixels);
-    struct film whole = *film;
-    TRY(device_allocate(film->device, film->sums->size, "the picture", &whole.sums));
-    const struct carry_params copy = {false, true}, add = {true, true};
-    const uint32_t count = held_pixels(film);
-    orbray_status status = device_launch(film->device, LAUNCH(film_carry, count, &copy, film->sums, whole.sums));
-    if (status == ORBRAY_OK)
-        status = device_launch(film->device, LAUNCH(film_carry, count, &add, film->earlier_runs, whole.sums));
-    if (status == ORBRAY_OK)
-        status = film_develop(&whole, pixels);
-    device_release(film->device, &whole.sums);
-    return status;
-}
-
-static orbray_status report(const void *context, double share_of_batch)
-{
-    const struct job *job = context;
-    const struct film_control *control = job->control;
-    const double done = (job->work_done + share_of_batch * job->batch_work) / job->work;
-    if (control && control->proceed && !control->proceed(control->context, done))
-        return error_set(ORBRAY_CANCELLED, "interrupted");
-    return ORBRAY_OK;
-}
-
-static void share_poll(const struct film *film, const struct job *job)
-{
-    if (film->source.poll)
-        *film->source.poll = (struct film_poll){report, job};
-}
-
-/* Waits for a batch that was begun at `start_ms`. */
-static orbray_status finish_batch(struct film *film, struct job *job, double start_ms)
-{
-    TRY(device_wait(film->device));
-    pace_update(&film->pace, job->batch_work, clock_ms() - start_ms);
-    job->work_done += job->batch_work;
-    return report(job, 0);
+    return device_launch(film->device, LAUNCH(film_carry, film_held_pixels(film), &params, from, to));
 }
 
 static orbray_status offer_pause(const struct job *job, bool stopping)
@@ -278,7 +162,7 @@ static orbray_status run_pass(struct film *film, struct job *job)
         job->batch_work = row_work * batch.rows.count;
         TRY(film->source.add_samples(film->source.self, &batch));
         progress->pass_rows = done;
-        TRY(finish_batch(film, job, start_ms));
+        TRY(job_finish_batch(film, job, start_ms));
         TRY(offer_pause(job, false));
     }
     *progress =
@@ -317,8 +201,8 @@ static orbray_status run_passes(struct film *film, struct job *job)
         const double start_ms = clock_ms();
         k_uint any_selected = 1;
         if (selects_after(film, done))
-            TRY(film->options.noise > 0 ? select_by_noise(film, progress->carried, &any_selected)
-                                        : select_by_contrast(film));
+            TRY(film->options.noise > 0 ? film_select_by_noise(film, progress->carried, &any_selected)
+                                        : film_select_by_contrast(film));
         if (!any_selected)
             break;
         if (done > 0 && done % RUN_SAMPLES == 0) {
@@ -326,11 +210,11 @@ static orbray_status run_passes(struct film *film, struct job *job)
             progress->carried = true;
         }
         const uint32_t samples = progress->pass_samples =
-            pace_samples(&film->pace, held_pixels(film), (uint32_t)allowed);
+            pace_samples(&film->pace, film_held_pixels(film), (uint32_t)allowed);
         TRY(run_pass(film, job));
         /* The next pass starts in the middle again, for which the last rows of this one are no guide. */
         sample_ms = (clock_ms() - start_ms) / samples;
-        pace_update(&film->pace, (double)held_pixels(film) * samples, sample_ms * samples);
+        pace_update(&film->pace, (double)film_held_pixels(film) * samples, sample_ms * samples);
     }
     film->complete = true;
     return ORBRAY_OK;
@@ -339,8 +223,8 @@ static orbray_status run_passes(struct film *film, struct job *job)
 /* A tile that was cut short is finished too, since it may be developed. */
 static orbray_status finish_tile(struct film *film, const struct job *job)
 {
-    const struct expose_params params = exposure_from(film, film->tile.first);
-    const struct film_finish tile = {film->tile, &params, film->sums, film->counts, film->notes, {report, job}};
+    const struct expose_params params = film_exposure_from(film, film->tile.first);
+    const struct film_finish tile = {film->tile, &params, film->sums, film->counts, film->notes, {job_report, job}};
     return film->source.finish(film->source.self, &tile);
 }
 
@@ -388,11 +272,11 @@ orbray_status film_accumulate(struct film *film, uint32_t tile, const struct fil
 
     const struct film_progress *progress = &film->progress;
     struct job job = {.control = control,
-                      .work = (double)held_pixels(film) * film->source.samples,
-                      .work_done = (double)held_pixels(film) * progress->samples_done +
+                      .work = (double)film_held_pixels(film) * film->source.samples,
+                      .work_done = (double)film_held_pixels(film) * progress->samples_done +
                                    (double)film->source.width * progress->pass_rows.count * progress->pass_samples};
-    share_poll(film, &job);
-    orbray_status status = report(&job, 0);
+    job_share_poll(film, &job);
+    orbray_status status = job_report(&job, 0);
     if (status != ORBRAY_OK && !control->may_go_on)
         return status;
     if (status == ORBRAY_OK)
@@ -419,53 +303,4 @@ bool film_is_complete(const struct film *film)
 uint32_t film_samples_done(const struct film *film)
 {
     return film->progress.samples_done;
-}
-
-static orbray_status read_batches(struct film *film, struct job *job, uint32_t channel, struct film_rows all,
-                                  struct buffer *scratch, char *values)
-{
-    const size_t row_size = scratch->size / all.count;
-    for (struct film_rows done = {0}; done.count < all.count;) {
-        const double start_ms = clock_ms();
-        const struct film_rows rows = pace_rows(&film->pace, film->source.width, all, &done);
-        job->batch_work = (double)film->source.width * rows.count;
-        TRY(film->source.write_channel(film->source.self, channel, rows, scratch));
-        TRY(device_download(film->device, values + (rows.first - all.first) * row_size, scratch, 0,
-                            rows.count * row_size));
-        TRY(finish_batch(film, job, start_ms));
-    }
-    return ORBRAY_OK;
-}
-
-static orbray_status read_rows(struct film *film, uint32_t channel, size_t pixel_size, struct film_rows rows,
-                               const struct film_control *control, void *values)
-{
-    const size_t pixels = (size_t)film->source.width * rows.count;
-    struct buffer *scratch;
-    TRY(device_allocate(film->device, pixels * pixel_size, "a raw array", &scratch));
-    /* A channel's cost differs from a sample's, so neither is paced by the other. */
-    const struct pace sample_pace = film->pace;
-    film->pace = pace_start(&film->device->traits, &film->source);
-    struct job job = {.control = control, .work = (double)pixels};
-    share_poll(film, &job);
-    const orbray_status status = read_batches(film, &job, channel, rows, scratch, values);
-    film->pace = sample_pace;
-    device_release(film->device, &scratch);
-    return status;
-}
-
-orbray_status film_read_channel(struct film *film, uint32_t channel, uint32_t tile, const struct film_control *control,
-                                void *values)
-{
-    const size_t pixel_size = film_channel_size(&film->source.channels[channel]);
-    return read_rows(film, channel, pixel_size, film_tile(film, tile), control, values);
-}
-
-orbray_status film_read_raw(struct film *film, const struct film_control *control, void *values)
-{
-    const struct film_source *source = &film->source;
-    if (!film->raw)
-        return read_rows(film, source->channel_count, source->raw_size, film->tile, control, values);
-    /* With one sample there are no margins. */
-    return device_download(film->device, values, film->raw, 0, source->raw_size * held_pixels(film));
 }

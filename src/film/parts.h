@@ -1,8 +1,12 @@
 /* What a film is made of. */
 #pragma once
 
+#include "film/exposure.h"
 #include "film/film.h"
 #include "film/pace.h"
+
+/* Noise is first told from how a pixel changes between this many samples and twice as many. */
+#define NOISE_FIRST_SAMPLES 8u
 
 /* How far a tile has come. */
 struct film_progress {
@@ -31,3 +35,15 @@ struct film_rows film_held_rows(const struct film *film, uint32_t tile);
 
 /* For the rows that the film holds. */
 orbray_status film_restore(struct film *film, const void *saved);
+
+static inline uint32_t film_held_pixels(const struct film *film)
+{
+    return film->source.width * film->held.count;
+}
+
+/* For the rows from `row` on, which the film holds. */
+struct expose_params film_exposure_from(const struct film *film, uint32_t row);
+
+/* These set `selected`. The first tells whether there is `any`, unless it has only just begun to measure. */
+orbray_status film_select_by_noise(struct film *film, bool carried, uint32_t *any);
+orbray_status film_select_by_contrast(struct film *film);

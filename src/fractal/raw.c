@@ -1,5 +1,7 @@
 #include "fractal/raw.h"
 
+#include "fractal/survey.h"
+
 #include <stdlib.h>
 
 #define PROBES 4096u
@@ -8,28 +10,22 @@ struct pair {
     double right, up;
 };
 
-static int compare_counts(const void *a, const void *b)
-{
-    const int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
-    return (first > second) - (first < second);
-}
-
 /* The golden ratio spreads the probes evenly, whatever the width. */
 static void find_range(struct raw_picture *picture)
 {
-    int64_t counts[PROBES];
-    size_t found = 0;
+    double counts[PROBES];
+    uint32_t found = 0;
     for (uint32_t i = 0; i < PROBES; i++) {
         const size_t at = (size_t)(fmod(0.6180339887498949 * i, 1) * (double)raw_pixel_count(picture));
-        counts[found] = raw_count(&picture->pixels[at]);
+        counts[found] = (double)raw_count(&picture->pixels[at]);
         found += counts[found] >= 0;
     }
     if (found == 0)
         return;
-    qsort(counts, found, sizeof *counts, compare_counts);
-    picture->facts.low = (uint64_t)counts[found / 50];
-    picture->facts.median = (uint64_t)counts[found / 2];
-    picture->facts.high = (uint64_t)counts[found - 1 - found / 50];
+    const struct view_survey survey = survey_of_counts(counts, found, PROBES);
+    picture->facts.low = survey.low;
+    picture->facts.median = survey.median;
+    picture->facts.high = survey.high;
 }
 
 /* The fall of the continuous count for each pixel from `before` to `after`, either of which may be `own` itself. */
