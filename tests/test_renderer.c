@@ -280,7 +280,7 @@ static void *run_errand(void *context)
     scatter(errand->seed, xyz);
     orbray_renderer *renderer;
     const bool fractal = errand->seed == 0;
-    int failed = orbray_renderer_create(&ORBRAY_RENDERER_DESC(.fractal = fractal), &renderer);
+    int failed = orbray_renderer_create(&ORBRAY_RENDERER_DESC(.fractal = fractal), &renderer) != ORBRAY_OK;
     for (int i = 0; i < 3 && !failed; i++)
         failed = (!fractal && orbray_renderer_set_array(
                                   renderer, "position",

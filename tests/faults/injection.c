@@ -26,7 +26,8 @@ static bool strikes(enum fault_kind kind)
     if (left > 0 || (left < 0 && !is_lasting))
         return false;
     errno = kind == FAULT_MEMORY ? ENOMEM : ENOSPC;
-    return has_struck = true;
+    has_struck = true;
+    return true;
 }
 
 void faults_arm(enum fault_kind kind, long number, bool lasting)
