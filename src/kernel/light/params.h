@@ -43,9 +43,9 @@ K_ASSERT_SIZE(texel, 8);
 /* For finite light that is not negative. */
 K_FN struct texel texel_of(struct vec3 color)
 {
-    const k_uint half = TEXEL_REST / 2, blue = (k_float_bits(color.z) + half) & ~TEXEL_REST;
-    const struct texel texel = {((k_float_bits(color.x) + half) & ~TEXEL_REST) | blue >> 21,
-                                ((k_float_bits(color.y) + half) & ~TEXEL_REST) | (blue >> 10 & TEXEL_REST)};
+    const k_uint rounding = TEXEL_REST / 2, blue = (k_float_bits(color.z) + rounding) & ~TEXEL_REST;
+    const struct texel texel = {((k_float_bits(color.x) + rounding) & ~TEXEL_REST) | blue >> 21,
+                                ((k_float_bits(color.y) + rounding) & ~TEXEL_REST) | (blue >> 10 & TEXEL_REST)};
     return texel;
 }
 
