@@ -72,6 +72,16 @@ static void add_skip(struct skip_tables *tables, struct scaled first, const stru
     start->longest_skip = tables->skip_count++;
 }
 
+/* One that saves few steps is not worth an error, so it holds only where that is below a double's rounding. The error
+ * goes with the fourth power of delta, and with dc itself. */
+static void add_exact_skip(struct skip_tables *tables, struct scaled first, const struct run *run,
+                           struct deep_point *start)
+{
+    add_skip(tables, first, run, start);
+    tables->skips[start->longest_skip].delta_reach -= 8;
+    tables->skips[start->longest_skip].dc_reach -= 30;
+}
+
 static orbray_status push(struct run_stack *stack, const struct ranked_run *run)
 {
     if (stack->count == stack->capacity) {
@@ -96,8 +106,10 @@ static orbray_status add_skips(const struct reference_point *points, uint32_t fi
         struct run run = run_of_one_step();
         for (; stack->count > 0 && stack->runs[stack->count - 1].rank > rank; stack->count--) {
             run_append(&run, &points[index + run.length], &stack->runs[stack->count - 1].run, tables->radius);
-            if (run.length >= SHORT_SKIP || last - first <= SHORT_ORBIT)
+            if (run.length >= SHORT_SKIP)
                 add_skip(tables, z, &run, &tables->points[index]);
+            else if (last - first <= SHORT_ORBIT)
+                add_exact_skip(tables, z, &run, &tables->points[index]);
         }
         TRY(push(stack, &(struct ranked_run){run, rank}));
     }

@@ -100,8 +100,9 @@ K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const st
                 }
             }
         }
+        /* With shapes, there are no registers to spare. */
         if (credit != 0 && list.next >= list.end)
-            list = walk_step_holding(&world->grid, &walk, &held);
+            list = TRACE_MIXED ? walk_step(&world->grid, &walk) : walk_step_holding(&world->grid, &walk, &held);
         if (credit != 0 && list.next < list.end) {
             if (batch_blocks(world, &ray, list, endless))
                 credit = 0;

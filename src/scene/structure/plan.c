@@ -29,7 +29,7 @@ static const struct tuning gpu_tuning = {48, 1.5, 3.8};
 static const struct tuning cpu_tuning = {64, 4, 3.5};
 /* Where most of the box is nearly empty, rays are long and lists short. Fewer blocks stay in a GPU's cache, and the
  * memory that the lists leave goes to finer cells. */
-static const struct tuning sparse_gpu_tuning = {200, 0.8, 3.8};
+static const struct tuning sparse_gpu_tuning = {100, 0.8, 3.8};
 /* Data is sparse if its finest cells are this many to a block's side. */
 #define SPARSE_SIDE 8
 
