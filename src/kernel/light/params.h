@@ -32,7 +32,7 @@ struct sky {
 K_ASSERT_SIZE(sky, 96);
 
 /* Three floats, rounded to 13 significant bits: red and green are the high 21 bits of the words, and blue is spread
- * over what is left. A GPU has the registers to wait for four of these at once. */
+ * over what is left. */
 struct __attribute__((aligned(8))) texel {
     k_uint red, green;
 };

@@ -49,9 +49,11 @@ K_FN struct vec3 sky_image_at(const struct sky *sky, K_GLOBAL const struct texel
     const k_uint left = (column ? column : sky->width) - 1, right = column < sky->width ? column : 0;
     K_GLOBAL const struct texel *above = texels + (row ? row - 1 : 0) * sky->width;
     K_GLOBAL const struct texel *below = texels + k_min_uint(row, sky->height - 1) * sky->width;
-    const float across = x - (float)(int)column;
-    return vec3_between(vec3_between(texel_color(above[left]), texel_color(above[right]), across),
-                        vec3_between(texel_color(below[left]), texel_color(below[right]), across), y - (float)(int)row);
+    /* Down first: a GPU loads two at a time, and then finds the second two in its cache. */
+    const float down = y - (float)(int)row;
+    return vec3_between(vec3_between(texel_color(above[left]), texel_color(below[left]), down),
+                        vec3_between(texel_color(above[right]), texel_color(below[right]), down),
+                        x - (float)(int)column);
 }
 
 K_FN struct vec3 sky_gradient(const struct sky *sky, struct vec3 direction)
