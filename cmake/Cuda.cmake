@@ -46,6 +46,6 @@ foreach(module IN LISTS kernel_modules)
   embed_file(cuda_image_${module} ${image})
 endforeach()
 
-target_sources(orbray PRIVATE src/device/cuda/cuda.c src/device/cuda/driver.c)
+target_sources(orbray PRIVATE src/device/cuda/cuda.c src/device/cuda/driver.c src/device/cuda/ferry.c)
 target_include_directories(orbray SYSTEM PRIVATE ${ORBRAY_CUDA_INCLUDE})
 set_source_files_properties(src/device/cuda/cuda.c PROPERTIES COMPILE_DEFINITIONS OLDEST_ARCHITECTURE=${oldest})

@@ -39,6 +39,27 @@ static void copies_honour_offsets(void **state)
     assert_null(buffer);
 }
 
+/* A back end may send these in parts. */
+static void large_copies_arrive_whole(void **state)
+{
+    enum { WORDS = 17000001, OFFSET = 12 };
+    struct device *device = test_device(state);
+    uint32_t *words = malloc(WORDS * sizeof *words);
+    struct buffer *buffer;
+    assert_ok(device_allocate(device, OFFSET + WORDS * sizeof *words, "a test", &buffer));
+    for (uint32_t i = 0; i < WORDS; i++)
+        words[i] = i + 1;
+    assert_ok(device_upload(device, buffer, OFFSET, words, WORDS * sizeof *words));
+    memset(words, 0, WORDS * sizeof *words);
+    assert_ok(device_download(device, words, buffer, OFFSET, WORDS * sizeof *words));
+    uint32_t right = 0;
+    for (uint32_t i = 0; i < WORDS; i++)
+        right += words[i] == i + 1;
+    free(words);
+    device_release(device, &buffer);
+    assert_int_equal(right, WORDS);
+}
+
 static void memory_is_adopted_and_counted(void **state)
 {
     struct device *device = test_device(state);
@@ -178,6 +199,7 @@ int main(void)
     const struct CMUnitTest conformance[] = {
         cmocka_unit_test(traits_are_filled_in),
         cmocka_unit_test(copies_honour_offsets),
+        cmocka_unit_test(large_copies_arrive_whole),
         cmocka_unit_test(memory_is_adopted_and_counted),
         cmocka_unit_test(too_much_memory_is_refused_and_harms_nothing),
         cmocka_unit_test(a_launch_runs_exactly_its_items),

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/util.h"
 #include "device/backend.h"
-#include "device/cuda/driver.h"
+#include "device/cuda/ferry.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +26,8 @@ struct cuda_device {
     /* Allocates in stream order and keeps what is released, so that neither waits for the GPU. NULL if unsupported. */
     CUmemoryPool pool;
     void *landing;
+    struct ferry ferry;
+    unsigned threads;
     CUmodule modules[MODULE_COUNT];
     CUfunction functions[KERNEL_COUNT];
 };
@@ -116,6 +118,7 @@ static void cuda_close(struct device *device)
         cu->cuMemPoolDestroy(cuda->pool);
     if (cuda->landing)
         cu->cuMemFreeHost(cuda->landing);
+    ferry_release(&cuda->ferry, cu);
     if (cuda->timer_start)
         cu->cuEventDestroy(cuda->timer_start);
     if (cuda->timer_stop)
@@ -150,7 +153,6 @@ static orbray_status start(struct cuda_device *cuda, int index)
 
 static orbray_status cuda_open(const char *which, unsigned threads, struct device **out)
 {
-    (void)threads;
     int index;
     TRY(backend_parse_index("cuda", which, &index));
     const struct cuda_driver *cu = cuda_driver();
@@ -164,7 +166,8 @@ static orbray_status cuda_open(const char *which, unsigned threads, struct devic
     struct cuda_device *cuda = malloc(sizeof *cuda);
     if (!cuda)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to open %s", entry.traits.id);
-    *cuda = (struct cuda_device){.base = {.backend = &cuda_backend, .traits = entry.traits}, .cu = cu, .gpu = gpu};
+    *cuda = (struct cuda_device){
+        .base = {.backend = &cuda_backend, .traits = entry.traits}, .cu = cu, .gpu = gpu, .threads = threads};
     const orbray_status status = start(cuda, index);
     if (status == ORBRAY_OK)
         *out = &cuda->base;
@@ -215,8 +218,12 @@ static orbray_status cuda_zero(struct device *device, struct buffer *buffer)
 
 static orbray_status cuda_upload(struct device *device, struct buffer *to, size_t offset, const void *from, size_t size)
 {
-    const struct cuda_device *cuda = enter(device);
-    TRY(check(cuda, cuda->cu->cuMemcpyHtoDAsync(address_of(to) + offset, from, size, cuda->stream), "upload"));
+    struct cuda_device *cuda = enter(device);
+    const CUdeviceptr address = address_of(to) + offset;
+    const CUresult result = size >= FERRY_LEAST_SIZE && ferry_prepare(&cuda->ferry, cuda->cu, cuda->threads)
+                                ? ferry_upload(&cuda->ferry, cuda->cu, cuda->stream, address, from, size)
+                                : cuda->cu->cuMemcpyHtoDAsync(address, from, size, cuda->stream);
+    TRY(check(cuda, result, "upload"));
     return cuda_wait(device);
 }
 
