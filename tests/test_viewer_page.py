@@ -174,6 +174,14 @@ def test_a_downloaded_location_brings_its_colours_back(viewer, visit, tmp_path):
     assert np.abs(settle(page) - styled).mean() < 0.5
 
 
+def test_a_huge_file_is_refused(viewer, visit, tmp_path):
+    page = visit(viewer("--samples", 1))
+    with (tmp_path / "huge.kfr").open("wb") as file:
+        file.truncate(3 << 30)
+    page.set_input_files("#location-file", tmp_path / "huge.kfr")
+    page.wait_for_selector(".notice.error:has-text('larger than the limit of 16 MB')")
+
+
 def test_names_from_files_stay_text_and_errors_go_when_mended(viewer, visit, tmp_path):
     name = "<img src=x onerror=alert(1)>.dump"
     (tmp_path / name).write_text(dump_text([[[1, 1, 0, 0, 0, 5]]], "id type x y z <img>"))

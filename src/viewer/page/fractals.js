@@ -12,6 +12,8 @@ const GROUPS = [
   ["Iteration", "iterations escape-radius precision"],
   ["Rendering", "device samples"],
 ];
+// Enough for the server to refuse a file that is too large, which it would otherwise hold whole.
+const MOST_BYTES_SENT = 17 << 20;
 const PLACE_SETTINGS =
     ["center", "zoom", "julia", "iterations", "escape-radius", "rotation", "flip", "stretch", "stretch-angle"];
 // For the whole Mandelbrot set, whose centre has a plain Julia set.
@@ -74,7 +76,7 @@ export function exploreFractal(link, store, screen) {
   });
   const chooser = make("input", {id: "location-file", type: "file", hidden: true});
   chooser.onchange = () => {
-    if (chooser.files && chooser.files.length) link.send(chooser.files[0]);
+    if (chooser.files && chooser.files.length) link.send(chooser.files[0].slice(0, MOST_BYTES_SENT));
     chooser.value = "";
   };
   link.on(
