@@ -32,6 +32,9 @@ static const struct tuning cpu_tuning = {64, 4, 3.5};
 static const struct tuning sparse_gpu_tuning = {100, 0.8, 3.8};
 /* Data is sparse if its finest cells are this many to a block's side. */
 #define SPARSE_SIDE 8
+/* Its blocks grow with the data, so as to stay about this many, up to a limit. */
+#define SPARSE_BLOCKS 10000.0
+#define MOST_SPHERES_PER_BLOCK 800
 
 /* The cell size s at which the mean of (1 + diameter / s)^3, over the sampled spheres up to a radius, is `touched`. */
 static double cell_size_for(const struct survey *survey, double radius_limit, double touched)
@@ -130,5 +133,10 @@ struct grid_params plan_grid(const struct survey *survey, const struct device_tr
     if (traits->lanes > 1)
         return plan_by(cpu_tuning, survey, traits, coarseness);
     const struct grid_params usual = plan_by(gpu_tuning, survey, traits, coarseness);
-    return usual.max_side < SPARSE_SIDE ? usual : plan_by(sparse_gpu_tuning, survey, traits, coarseness);
+    if (usual.max_side < SPARSE_SIDE)
+        return usual;
+    struct tuning sparse = sparse_gpu_tuning;
+    sparse.spheres_per_block =
+        fmin(fmax(sparse.spheres_per_block, survey->count / SPARSE_BLOCKS), MOST_SPHERES_PER_BLOCK);
+    return plan_by(sparse, survey, traits, coarseness);
 }
