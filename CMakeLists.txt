@@ -69,7 +69,9 @@ endif()
 
 if(SKBUILD)
   install(FILES $<TARGET_FILE:orbray_shared> DESTINATION orbray)
-  install(TARGETS orbray_command DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  install(TARGETS orbray_command DESTINATION orbray/bin)
+  # auditwheel's own starter would not find the command after `pip install --user`.
+  install(FILES python/_orbray_command.py DESTINATION .)
 else()
   include(cmake/Install.cmake)
 endif()

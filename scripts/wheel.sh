@@ -14,7 +14,7 @@ wheel unpack --dest "$work/plain" "$work"/plain/*.whl
 wheel unpack --dest "$work/repaired" "$work"/repaired/*.whl
 
 # auditwheel has put a hash into the name of each library that it took.
-ldd "$work"/plain/*/*.data/scripts/orbray | awk '$2 == "=>" { print $1, $3 }' | while read -r name path; do
+ldd "$work"/plain/*/orbray/bin/orbray | awk '$2 == "=>" { print $1, $3 }' | while read -r name path; do
     if compgen -G "$work/repaired/*/orbray.libs/${name%%.so*}-*" >/dev/null; then
         "$scripts/notices.sh" "$(echo "$work"/repaired/*/*.dist-info)/licenses" "$path"
     fi

@@ -78,6 +78,13 @@ def test_the_wheel(dist, run, tmp_path):
         assert any(re.search(rf"dist-info/licenses/[^/]*{library}.*/source-package", name) for name in names), library
 
 
+def test_the_wheels_command_outside_an_environment(dist, run, tmp_path):
+    """As after `pip install --user`."""
+    run(sys.executable, "-m", "venv", "venv")
+    run("venv/bin/pip", "install", "--no-deps", "--target", "site", dist("orbray-*-py3-none-manylinux*.whl"))
+    assert "cpu" in run("site/bin/orbray", "devices", PYTHONPATH="site")
+
+
 def test_the_git_url_with_clang_and_no_gpu_code(dist, run, tmp_path):
     flags = "-DORBRAY_CUDA=OFF -DORBRAY_OPENCL=OFF"
     check_pip(run, tmp_path, f"git+file://{ROOT}", CC="clang", CMAKE_ARGS=flags)
