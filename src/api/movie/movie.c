@@ -146,7 +146,9 @@ static orbray_status stop(struct movie *movie, orbray_status status)
     sink_drain(&movie->sink);
     const uint64_t done = dealer->started ? dealer->count - dealer->to_do + dealer->finished : 0;
     movie->keeps_workspace = movie->job->resume.possible && (done > 0 || may_hold_work(movie));
-    if (!movie->keeps_workspace || done == 0 || status == ORBRAY_ERROR_INPUT || status == ORBRAY_ERROR_ARGUMENT)
+    /* Only rank 0 hears of every frame. */
+    if (!movie->keeps_workspace || done == 0 || movie->job->crew->rank > 0 || status == ORBRAY_ERROR_INPUT ||
+        status == ORBRAY_ERROR_ARGUMENT)
         return error_set(status, "%s", movie->cause);
     return error_set(status,
                      "%s; %" PRIu64 " of %" PRIu64 " frames are done, and the same command with --resume goes on",
