@@ -16,7 +16,7 @@ for group; do
         ;;
     demo) wanted="$wanted python3-numpy" ;;
     test)
-        wanted="$wanted libcmocka-dev libpng-dev python3-numpy python3-pil python3-pytest"
+        wanted="$wanted libcmocka-dev libpng-dev python3-numpy python3-pil python3-pytest python3-pytest-xdist"
         wanted="$wanted ocl-icd-libopencl1 pocl-opencl-icd python3-jsonschema openexr"
         wanted="$wanted ffmpeg libopenmpi-dev openmpi-bin chromium python3-websocket python3-pip"
         wanted="$wanted g++ abigail-tools man-db zsh bash-completion python3-ase python3-mdanalysis"

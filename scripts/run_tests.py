@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -90,9 +91,12 @@ def pytest_outcome(case: ElementTree.Element) -> str:
     return "skipped" if "skipped" in tags else "passed"
 
 
-def run_pytest(report: Path, environment: dict[str, str]) -> Counter[str]:
+def run_pytest(report: Path, environment: dict[str, str], jobs: int) -> Counter[str]:
     report.unlink(missing_ok=True)
-    result = subprocess.run([sys.executable, "-m", "pytest", "-qq", f"--junitxml={report}"], cwd=ROOT, env=environment)
+    command = [sys.executable, "-m", "pytest", "-qq", f"--junitxml={report}"]
+    if jobs > 1 and find_spec("xdist"):
+        command += [f"--numprocesses={jobs}", "--dist=loadfile"]
+    result = subprocess.run(command, cwd=ROOT, env=environment)
     cases = ElementTree.parse(report).findall(".//testcase") if report.exists() else []
     counts = count([pytest_outcome(case) for case in cases], result.returncode)
     print(f"pytest ({summary(counts)})", flush=True)
@@ -102,7 +106,7 @@ def run_pytest(report: Path, environment: dict[str, str]) -> Counter[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder")
-    parser.add_argument("--jobs", type=int, default=1, help="cmocka programs to run at once")
+    parser.add_argument("--jobs", type=int, default=1, help="programs or files of tests to run at once")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="these cmocka programs, and no pytest")
     parser.add_argument("--emulator", help="runs programs that were built for another machine")
     options = parser.parse_args()
@@ -116,7 +120,7 @@ def main() -> int:
             Counter[str](),
         )
     if not options.only:
-        total += run_pytest(build / "pytest.xml", environment)
+        total += run_pytest(build / "pytest.xml", environment, options.jobs)
     print(summary(total))
     return 1 if total["failed"] else 0
 
