@@ -1,0 +1,77 @@
+/* The state of lanes during plain steps. */
+#ifndef KERNEL_DEEP_STEPPER_H
+#define KERNEL_DEEP_STEPPER_H
+
+#include "kernel/deep/lane.h"
+
+/* Steps between two tests for the limit and for cycles. */
+#define DEEP_STRIDE 16
+
+/* What is kept in registers. Lanes that are not stepping run on, harmlessly: their indices stay within the reference.
+ */
+struct stepper {
+    struct complex_number delta, sum; /* `sum` is 2 Z + delta. */
+    struct complex_number next_point;
+    struct complex_real dz;
+    k_word index;
+};
+
+/* What is not. */
+struct step_inputs {
+    struct complex_number dc;
+    struct complex_real pixel;
+    struct k_places after_next; /* So that no step waits for a point whose index the step before has just decided. */
+};
+
+struct step_bounds {
+    k_real most_norm; /* A little below the squared radius, since it is compared with a rounded norm. */
+    k_real least_norm;
+    struct complex_number point_after_zero;
+};
+
+K_FN struct perturbed state_of(const struct stepper *s)
+{
+    const struct perturbed at = {s->delta, s->dz, k_word_of(0), s->index};
+    return at;
+}
+
+K_FN struct complex_number gather_points(const struct tables *tables, const struct k_places *places)
+{
+    const struct k_entries entries = k_entries_at(tables->plain_points, sizeof *tables->plain_points, places);
+    return gather_complex(&entries, 0);
+}
+
+K_FN struct complex_number points_at(const struct tables *tables, k_word index)
+{
+    struct k_places places;
+    k_place(index, &places);
+    return gather_points(tables, &places);
+}
+
+/* To the full precision of a number. */
+K_FN k_mask is_outside(const struct deep_params *p, struct complex_number z)
+{
+    const number bound = number_negated(number_of_constant(p->batch.radius_squared));
+    return k_less(k_real_of(0), number_rounded(number_mad(z.re, z.re, number_mad(z.im, z.im, bound))));
+}
+
+/* Lanes that have left the radius are done; the others go back to skipping. */
+K_FN void stop_stepping(bool slope, struct lanes *lanes, const struct stepper *s, struct complex_number z,
+                        k_mask outside, k_mask stopped, int steps)
+{
+    struct perturbed at = state_of(s);
+    at.delta = complex_blend(outside, z, at.delta);
+    perturbed_set(slope, stopped, &lanes->at, at);
+    add_to_count(lanes, stopped, k_word_of(steps));
+    lanes->stepping &= ~stopped;
+    lanes->skipping |= stopped & ~outside;
+}
+
+K_FN struct complex_real next_slope(const struct stepper *s, const struct step_inputs *inputs)
+{
+    const struct complex_real twice_z = {number_rounded(s->sum.re) + number_rounded(s->delta.re),
+                                         number_rounded(s->sum.im) + number_rounded(s->delta.im)};
+    return slope_mad(twice_z, s->dz, inputs->pixel);
+}
+
+#endif

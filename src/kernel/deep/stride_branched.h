@@ -1,0 +1,86 @@
+/* A stride of plain steps for vector units without masks, where a branch to rebase is cheaper than blending at every
+ * step. The arithmetic is that of stride_blended.h. */
+#ifndef KERNEL_DEEP_STRIDE_BRANCHED_H
+#define KERNEL_DEEP_STRIDE_BRANCHED_H
+
+#include "kernel/deep/stepper.h"
+
+/* Where the lanes are headed, until one rebases. */
+struct course {
+    k_word origin;                /* The index less the step. */
+    k_word last_step;             /* That at which the reference ends. */
+    k_long offsets[K_REAL_LANES]; /* The origins in bytes. */
+};
+
+K_FN void set_course(const struct deep_params *p, k_word index, int step, struct course *course)
+{
+    const k_word last_of_zero = k_word_of(p->last_index);
+    course->origin = index - step;
+    course->last_step =
+        k_blend_words(k_words_less(last_of_zero, index), k_word_of(p->last_start_index), last_of_zero) - course->origin;
+    const k_word offsets = course->origin * (k_long)sizeof(struct two_numbers);
+    memcpy(course->offsets, &offsets, sizeof offsets);
+    /* It stays in memory, as a k_places does. */
+    __asm__("" : "+m"(*course));
+}
+
+K_FN struct complex_number points_on_course(const struct tables *tables, const struct course *course, int step)
+{
+    const char *table = (const char *)tables->plain_points;
+    struct k_entries entries;
+    K_UNROLL
+    for (int lane = 0; lane < K_REAL_LANES; lane++)
+        entries.of_lane[lane] =
+            (const union k_record *)(table + (step * (k_long)sizeof(struct two_numbers) + course->offsets[lane]));
+    return gather_complex(&entries, 0);
+}
+
+/* `step` counts from 1 in the stride, and `steps` has it in each lane. */
+K_FN void step_once(const struct deep_params *p, const struct tables *tables, const struct step_bounds *bounds,
+                    bool slope, struct lanes *lanes, const struct step_inputs *inputs, struct course *course,
+                    struct stepper *s, int step, k_word steps)
+{
+    const struct complex_number point = points_on_course(tables, course, step);
+    if (slope)
+        s->dz = next_slope(s, inputs);
+    s->delta = complex_mad(s->sum, s->delta, inputs->dc);
+    const struct complex_number z = complex_add(point, s->delta);
+    s->sum = complex_add(point, z);
+    const k_real z_norm = complex_norm(z), delta_norm = complex_norm(s->delta);
+    const k_mask ended = k_words_equal(course->last_step, steps), nearer = k_less(z_norm, delta_norm);
+    const k_mask large = k_less(bounds->most_norm, z_norm), small = k_less(delta_norm, bounds->least_norm);
+    if (!K_RARELY(k_mask_bits(((nearer | large | small) & lanes->stepping) | ended)))
+        return;
+
+    const k_mask rebase = nearer | ended;
+    s->delta = complex_blend(rebase, z, s->delta);
+    s->sum = complex_blend(rebase, z, s->sum);
+    s->index = k_blend_words(rebase, k_word_of(0), course->origin + steps);
+    set_course(p, s->index, step, course);
+    const k_mask stopped = (large | k_less(k_blend(rebase, z_norm, delta_norm), bounds->least_norm)) & lanes->stepping;
+    if (k_mask_bits(stopped))
+        stop_stepping(slope, lanes, s, z, is_outside(p, z), stopped, step);
+}
+
+K_FN void take_stride(const struct deep_params *p, const struct tables *tables, const struct step_bounds *bounds,
+                      bool slope, struct lanes *lanes, struct step_inputs *inputs, struct stepper *s)
+{
+    struct course courses[DEEP_VECTORS];
+    FOR_EACH_VECTOR (v)
+        set_course(p, s[v].index, 0, &courses[v]);
+    k_word steps = k_word_of(1);
+    K_NO_UNROLL
+    for (int step = 1; step <= DEEP_STRIDE; step++, steps += 1) {
+        k_mask stepping = k_word_of(0);
+        FOR_EACH_VECTOR (v) {
+            step_once(p, tables, bounds, slope, &lanes[v], &inputs[v], &courses[v], &s[v], step, steps);
+            stepping |= lanes[v].stepping;
+        }
+        if (!k_mask_bits(stepping))
+            return;
+    }
+    FOR_EACH_VECTOR (v)
+        s[v].index = courses[v].origin + DEEP_STRIDE;
+}
+
+#endif
