@@ -115,6 +115,14 @@ def test_ase_atoms_look_like_their_file(package, draw, tmp_path):
     assert np.array_equal(renderer.render(), draw(atoms))
 
 
+def test_types_that_are_given_to_atoms_colour_them(draw):
+    atoms = pytest.importorskip("ase").Atoms("Cu3", ROW)
+    view = {"view": "top", "ortho": 8, "shading": "flat", "radius": 1, "types": [1, 2, 1]}
+    left, middle, right = draw(atoms, **view)[32, [24, 48, 72]].tolist()
+    assert left == right != middle
+    assert draw(atoms, **view, color={"Cu": "#ff0000"})[32, [24, 48, 72]].tolist() == [[255, 0, 0]] * 3
+
+
 GRO = """calcium, and a carbon called CA
 5
     1ALA      N    1   0.100   0.100   0.100

@@ -105,6 +105,15 @@ def gives_colors(meaning: Meaning) -> bool:
     return is_one_color or "color" in meaning.arrays or meaning.settings.get("color_by") is not None
 
 
+def implied_coloring(source: list[Meaning], keywords: Mapping[str, Meaning]) -> Meaning:
+    """Types that are given to atoms colour them, though the atoms' own elements would come first."""
+    given = {key for key, each in keywords.items() if each.arrays or each.settings.get(key) is not None}
+    has_types = "types" in given and "type" in keywords["types"].arrays
+    has_elements = any(name in each.arrays for each in source for name in ("element", "resname"))
+    is_implied = has_types and has_elements and not given & {"color", "color_by", "elements"}
+    return Meaning(settings={"color_by": "type"} if is_implied else {})
+
+
 def overlay(earlier: Mapping[str, Meaning], later: Mapping[str, Meaning]) -> dict[str, Meaning]:
     """A keyword replaces the same one, and another that gave the colours if it gives them too."""
     recolors = any(map(gives_colors, later.values()))

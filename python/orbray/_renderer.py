@@ -14,7 +14,7 @@ import numpy as np
 
 from ._arrays import Array
 from ._image import Image, Pixels
-from ._keywords import Meaning, meaning_of, of_arrays, overlay
+from ._keywords import Meaning, implied_coloring, meaning_of, of_arrays, overlay
 from ._library import IMAGE, ArgumentError, Observer, RendererDesc, lib
 from ._settings import FilePath, encode, settings_of
 from ._sources import arrays_of, atom_group_of, topology_of_group
@@ -133,7 +133,8 @@ class Renderer:
     def render(self, *, raw: str | Iterable[str] = (), progress: Progress | None = None, **keywords: Any) -> Image:
         """Draws a picture. These keywords hold for it alone."""
         own = self._meanings_of(keywords)
-        meanings = [self._topology, self._motion, *overlay(self._meanings, own).values()]
+        source, chosen = [self._topology, self._motion], overlay(self._meanings, own)
+        meanings = [*source, implied_coloring(source, chosen), *chosen.values()]
 
         def draw(observer: Observer) -> None:
             arrays = {name: array for meaning in meanings for name, array in meaning.arrays.items()}
