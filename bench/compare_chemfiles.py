@@ -129,7 +129,7 @@ def time_orbray(orbray: Path, path: Path, *flags: str) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="This Python must have chemfiles.")
     parser.add_argument("--runs", type=int, default=3, help="timed runs, of which the least counts (default: 3)")
-    parser.add_argument("--orbray", type=Path, default=ROOT / "build" / "orbray", help="default: build/orbray")
+    parser.add_argument("--command", type=Path, default=ROOT / "build" / "orbray", help="default: build/orbray")
     options = parser.parse_args()
     atoms, runs = list(water()), range(options.runs)
     print("| Format | MB | chemfiles | orbray | Ratio | As ball-and-stick |\n" + "|---" * 6 + "|")
@@ -138,9 +138,9 @@ def main() -> None:
         for name, form in FORMATS.items():
             path.write_text(form.head + "".join(form.row(atom) + "\n" for atom in atoms) + form.tail)
             theirs = min(time_chemfiles(path, form.chemfiles_name) for _ in runs)
-            ours = min(time_orbray(options.orbray, path) for _ in runs)
+            ours = min(time_orbray(options.command, path) for _ in runs)
             types = ["--types=O,H"] if name.startswith("LAMMPS") else []
-            bonded = min(time_orbray(options.orbray, path, "--style=ball-and-stick", *types) for _ in runs)
+            bonded = min(time_orbray(options.command, path, "--style=ball-and-stick", *types) for _ in runs)
             size = path.stat().st_size / 1e6
             print(
                 f"| {name} | {size:.0f} | {theirs:.0f} | {ours:.0f} | {theirs / ours:.1f} | {bonded:.0f} |", flush=True

@@ -53,7 +53,7 @@ def compile_driver(prefix: Path, driver: Path) -> None:
 
 def time_ospray(name: str, driver: Path, options: argparse.Namespace) -> Figures:
     spheres = driver.with_name("spheres.npy")
-    run(options.orbray, "bench", name.replace("paths", "cloud"), "--save", spheres)
+    run(options.command, "bench", name.replace("paths", "cloud"), "--save", spheres)
     eye = [SIDES[name] * share for share in EYE_IN_SIDES]
     mode = "paths" if name.startswith("paths") else "ao"
     return dict(json.loads(run(driver, spheres, *eye, mode, options.threads, options.runs)))
@@ -61,7 +61,7 @@ def time_ospray(name: str, driver: Path, options: argparse.Namespace) -> Figures
 
 def time_orbray(name: str, options: argparse.Namespace) -> Figures:
     flags = ["--device", "cpu", "--threads", options.threads, "--runs", options.runs, "--json"]
-    return dict(json.loads(run(options.orbray, "bench", name, *flags))[0])
+    return dict(json.loads(run(options.command, "bench", name, *flags))[0])
 
 
 def compare(name: str, theirs: Figures, ours: Figures) -> None:
@@ -79,13 +79,13 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("names", nargs="*", metavar="name", help="workloads (default: all but cloud-1e8)")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), help="default: every core")
     parser.add_argument("--runs", type=int, default=5, help="timed runs, of which the median counts (default: 5)")
-    parser.add_argument("--orbray", type=Path, default=ROOT / "build" / "orbray", help="default: build/orbray")
+    parser.add_argument("--command", type=Path, default=ROOT / "build" / "orbray", help="default: build/orbray")
     options = parser.parse_intermixed_args()
     for name in options.names:
         if name not in SIDES:
             parser.error(f"unknown workload '{name}': choose from {', '.join(SIDES)}")
-    if not options.orbray.is_file():
-        parser.error(f"{options.orbray} is missing: run `make` first")
+    if not options.command.is_file():
+        parser.error(f"{options.command} is missing: run `make` first")
     options.names = options.names or [name for name in SIDES if name != "cloud-1e8"]
     return options
 
