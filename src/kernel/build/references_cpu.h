@@ -5,15 +5,10 @@
 
 #include "kernel/build/references.h"
 
-/* A sphere of the run in a cell. */
-struct grid_entry {
-    k_uint cell, sphere;
-};
-
 struct grid_run {
     float low[3][GRID_RUN], high[3][GRID_RUN];
     k_uint narrow[GRID_RUN];
-    k_uint cells[8][GRID_RUN]; /* Of the boxes' corners. */
+    k_uint cells[8 * GRID_RUN]; /* Of the boxes' corners, at corner * GRID_RUN + sphere. */
 };
 
 K_FN struct vec3 grid_run_corner(const struct grid_run *run, size_t i, k_uint corner)
@@ -25,7 +20,7 @@ K_FN struct vec3 grid_run_corner(const struct grid_run *run, size_t i, k_uint co
 K_FN void grid_run_find_cells(const struct grid_shape *shape, struct grid_run *K_RESTRICT run, size_t count,
                               k_uint corner, const struct grid_block *blocks)
 {
-    k_uint *cells = run->cells[corner];
+    k_uint *cells = &run->cells[corner * GRID_RUN];
     k_uint sides[GRID_RUN];
     struct vec3 origin;
     for (size_t i = 0; i < count; i++)
@@ -42,18 +37,19 @@ K_FN void grid_run_find_cells(const struct grid_shape *shape, struct grid_run *K
     }
 }
 
-/* An atomic waits for the stores before it, so all the slots are claimed before any is written. */
-K_FN void grid_enter_all(const struct grid_lists *lists, const struct grid_entry *entries, size_t count,
+/* `entries` are indices of `cells`. An atomic waits for the stores before it, so all the slots are claimed before any
+ * is written. */
+K_FN void grid_enter_all(const struct grid_lists *lists, const k_uint *cells, const k_uint *entries, size_t count,
                          k_uint first_place)
 {
     k_uint slots[8 * GRID_RUN];
     for (size_t i = 0; i < count; i++) {
-        slots[i] = k_atomic_add(&lists->cursors[entries[i].cell], 1u);
+        slots[i] = k_atomic_add(&lists->cursors[cells[entries[i]]], 1u);
         if (lists->write)
             __builtin_prefetch(&lists->references[slots[i]], 1);
     }
     for (size_t i = 0; lists->write && i < count; i++)
-        lists->references[slots[i]] = first_place + entries[i].sphere;
+        lists->references[slots[i]] = first_place + entries[i] % GRID_RUN;
 }
 
 K_FN void grid_visit_cells(const struct reference_params *p, k_uint item, const struct k_float4 *spheres,
@@ -76,20 +72,21 @@ K_FN void grid_visit_cells(const struct reference_params *p, k_uint item, const 
         run.high[2][i] = f.high.z;
         run.narrow[i] = grid_is_narrow(p, &f);
     }
-    struct grid_entry entries[8 * GRID_RUN + 1];
+    k_uint entries[8 * GRID_RUN + 1];
     size_t entry_count = 0;
     K_UNROLL
     for (k_uint corner = 0; corner < 8; corner++) {
         grid_run_find_cells(&p->shape, &run, count, corner, blocks);
         k_uint wanted[GRID_RUN];
         for (size_t i = 0; i < count; i++)
-            wanted[i] = run.narrow[i] & grid_corner_is_first(&run.cells[0][i], GRID_RUN, corner);
-        for (size_t i = 0; i < count; i++) {
-            entries[entry_count] = (struct grid_entry){run.cells[corner][i], (k_uint)i};
+            wanted[i] = run.narrow[i] & grid_corner_is_first(&run.cells[i], GRID_RUN, corner);
+#pragma GCC unroll 4
+        for (k_uint i = 0; i < count; i++) {
+            entries[entry_count] = corner * GRID_RUN + i;
             entry_count += wanted[i];
         }
     }
-    grid_enter_all(lists, entries, entry_count, first);
+    grid_enter_all(lists, run.cells, entries, entry_count, first);
     for (k_uint i = 0; i < count; i++) {
         if (run.narrow[i])
             continue;
