@@ -216,3 +216,11 @@ def test_verify_sets_chaotic_pixels_apart(draw):
     verdict = draw("--center=-0.743643887037151,0.131825904205330", "--zoom=1e11", "--verify=300").stats["verify"]
     assert verdict["wrong"] == 0
     assert verdict["chaotic"] > 0
+
+
+@pytest.mark.parametrize("view", ["--center=0,0", "--center=-1,0", "--julia=-1,0", "--julia=0,0"])
+@pytest.mark.parametrize("limit", [["--iterations=1e15"], ["--iterations=100", "--no-shortcuts"]])
+def test_a_sample_on_the_reference_itself_ends(draw, view, limit):
+    """With odd sides the middle pixel's delta is 0 for ever. None of these points leaves."""
+    count = draw(view, "--precision=deep", "--zoom=20", *limit, size=(5, 3)).count
+    assert count[1, 2] == -1

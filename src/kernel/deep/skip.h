@@ -165,17 +165,18 @@ K_FN void end_leap(const struct deep_params *p, const struct tables *tables, boo
     if (k_mask_bits(plain))
         perturbed_set(slope, plain, &lanes->at,
                       rescaled(leap->from, k_power_or_zero(leap->from.exponent), k_word_of(0)));
-    lanes->stepping |= plain;
     perturbed_set(slope, moving, &lanes->at, to);
     add_to_count(lanes, moving, length);
 
-    k_mask inside = moving & (k_words_less(lanes->at.exponent, k_word_of(LEAST_EXPONENT)) |
-                              k_words_less(k_count_of(p->batch.limit), lanes->count));
+    /* The tests include lanes that turn to plain steps: one whose delta is 0 comes back before any stride ends. */
+    k_mask inside = lanes->skipping & (k_words_less(lanes->at.exponent, k_word_of(LEAST_EXPONENT)) |
+                                       k_words_less(k_count_of(p->batch.limit), lanes->count));
     /* Every cycle of skips passes index 0. */
-    const k_mask opening = moving & k_words_equal(leap->from.index, k_word_of(0));
+    const k_mask opening = lanes->skipping & k_words_equal(leap->from.index, k_word_of(0));
     if (p->batch.shortcuts && k_mask_bits(opening))
         inside |= has_settled(lanes, opening, leap->from);
     mark_inside(p, lanes, inside);
+    lanes->stepping |= plain & ~inside;
     lanes->skipping = moving & ~inside;
 }
 
