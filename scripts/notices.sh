@@ -9,7 +9,7 @@ add_deb_notices() {
     package=$(dpkg-query --search "*${1#/usr}" | sed -n '1s/:.*//p')
     notices=$folder/$package
     install -Dm644 -t "$notices" "/usr/share/doc/$package/copyright"
-    sed -n 's|.*\(/usr/share/common-licenses/[[:alnum:].-]*[[:alnum:]]\).*|\1|p' "$notices/copyright" | sort -u |
+    { grep -o '/usr/share/common-licenses/[[:alnum:].-]*[[:alnum:]]' "$notices/copyright" || true; } | sort -u |
         xargs -r cp -t "$notices"
     # shellcheck disable=SC2016 # The fields are dpkg's, not the shell's.
     dpkg-query --show --showformat '${source:Package} ${source:Version}\n' "$package" >"$notices/source-package"

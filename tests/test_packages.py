@@ -104,6 +104,7 @@ def test_the_tarball(dist, run, tmp_path):
     folder = tmp_path / "a folder"
     check_command(run, folder / "bin" / "orbray", tmp_path)
     assert any(folder.glob("share/doc/orbray/licenses/*mpfr*/source-package"))
+    assert any(folder.glob("share/doc/orbray/licenses/*mpfr*/LGPL-3"))
 
     # As on a machine whose glibc is older.
     (tmp_path / "getconf").write_text("#!/bin/sh\necho glibc 2.17\n")
