@@ -120,6 +120,7 @@ def test_types_that_are_given_to_atoms_colour_them(draw):
     view = {"view": "top", "ortho": 8, "shading": "flat", "radius": 1, "types": [1, 2, 1]}
     left, middle, right = draw(atoms, **view)[32, [24, 48, 72]].tolist()
     assert left == right != middle
+    assert draw(atoms, **view, color={2: "#0000ff"})[32, [24, 48, 72]].tolist() == [left, [0, 0, 255], left]
     assert draw(atoms, **view, color={"Cu": "#ff0000"})[32, [24, 48, 72]].tolist() == [[255, 0, 0]] * 3
 
 

@@ -107,10 +107,10 @@ def gives_colors(meaning: Meaning) -> bool:
 
 def implied_coloring(source: list[Meaning], keywords: Mapping[str, Meaning]) -> Meaning:
     """Types that are given to atoms colour them, though the atoms' own elements would come first."""
-    given = {key for key, each in keywords.items() if each.arrays or each.settings.get(key) is not None}
-    has_types = "types" in given and "type" in keywords["types"].arrays
+    given = {name for each in keywords.values() for name in each.arrays}
+    has_types = "types" in keywords and "type" in keywords["types"].arrays
     has_elements = any(name in each.arrays for each in source for name in ("element", "resname"))
-    is_implied = has_types and has_elements and not given & {"color", "color_by", "elements"}
+    is_implied = has_types and has_elements and "element" not in given and not any(map(gives_colors, keywords.values()))
     return Meaning(settings={"color_by": "type"} if is_implied else {})
 
 
