@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import struct
 import subprocess
 import zlib
@@ -62,6 +63,14 @@ def test_what_follows_the_last_gzip_member_is_passed_over(orbray, tmp_path):
     (tmp_path / "padded.gz").write_bytes(gzip.compress(b"2\n\nC 0 0 0\n") + gzip.compress(b"O 1 1 1\n") + bytes(512))
     result = orbray("info", "padded.gz", "--json")
     assert '"particles": 2' in result.stdout and not result.stderr
+
+
+def test_a_topology_adds_only_its_own_columns_of_very_many(orbray, tmp_path):
+    for name, properties in {"run": "both:R:40000", "names": "BOTH:R:40000:own:R:40000"}.items():
+        values = " 0" * 40000 * properties.count("R")
+        (tmp_path / f"{name}.xyz").write_text(f"1\nProperties=species:S:1:pos:R:3:{properties}\nC 0 0 0{values}\n")
+    columns = json.loads(orbray("info", "run.xyz", "--topology", "names.xyz", "--json").stdout)["columns"]
+    assert [sum(name.startswith(stem) for name in columns) for stem in ("both", "BOTH", "own")] == [40000, 0, 40000]
 
 
 def test_corners_have_a_limit_of_digits(orbray, tmp_path):

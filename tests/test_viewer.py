@@ -209,6 +209,14 @@ def test_a_click_gives_the_particles_columns(viewer, tmp_path):
     assert client.errand("pick", x=1, y=1)["row"] == -1
 
 
+def test_a_click_lists_the_first_of_very_many_columns(viewer, tmp_path):
+    names = [f"c{i}" for i in range(5000)]
+    (tmp_path / "wide.dump").write_text(dump_text([[[0, 0, 0, *range(5000)]]], " ".join(["x y z", *names])))
+    client = viewer("wide.dump").connect()
+    client.view({})
+    assert client.errand("pick", x=32, y=24)["columns"][3:] == [[name, i] for i, name in enumerate(names[:997])]
+
+
 def test_a_click_reads_a_topology_too(viewer, corpus):
     client = viewer(corpus / "particles/frame0.xtc", "--topology", corpus / "particles/frame0.gro.gz").connect()
     client.view({"select": "index == 3"})

@@ -1,6 +1,10 @@
 #include "io/model/inspect.h"
 
+#include "base/util.h"
 #include "io/model/columns.h"
+
+/* Each column reads the row anew. */
+#define MAX_REPORTED_COLUMNS ((size_t)1000)
 
 static void report_value(const struct model_column *column, const struct column_values *values, uint64_t row,
                          inspect_value *report, void *context)
@@ -31,7 +35,8 @@ static orbray_status report_own(const struct model *model, const struct model_co
 
 static orbray_status report_all(struct model *model, uint64_t row, inspect_value *report, void *context)
 {
-    for (struct model_column *column = model->columns; column < model->columns + model->column_count; column++) {
+    const size_t count = MIN(model->column_count, MAX_REPORTED_COLUMNS);
+    for (struct model_column *column = model->columns; column < model->columns + count; column++) {
         if (column->hidden)
             continue;
         if (column->frame == &model->file.frame) {

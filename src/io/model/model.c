@@ -9,6 +9,7 @@
 #include "io/particles/elements.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #define TASK_PARTICLES ((size_t)1 << 16)
 /* Asking the system costs more than a smaller array does. */
@@ -26,6 +27,31 @@ static bool wants_bonds(const struct model_options *options)
             speaks_of_molecules(options->center_on) || speaks_of_molecules(options->color_by));
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    const struct model_column *left = *(const struct model_column *const *)a;
+    const struct model_column *right = *(const struct model_column *const *)b;
+    const int order = strcasecmp(left->column->name.string, right->column->name.string);
+    return order ? order : (left > right) - (left < right);
+}
+
+/* Sorted, because two files may have 100,000 columns each. */
+static orbray_status hide_repeated_names(struct model *model)
+{
+    struct model_column **sorted;
+    TRY(model_allocate(model->column_count, sizeof *sorted, (void *)&sorted));
+    for (size_t i = 0; i < model->column_count; i++)
+        sorted[i] = &model->columns[i];
+    qsort((void *)sorted, model->column_count, sizeof *sorted, compare_names);
+    for (size_t first = 0, i = 1; i < model->column_count; i++) {
+        if (strcasecmp(sorted[i]->column->name.string, sorted[first]->column->name.string) != 0)
+            first = i;
+        sorted[i]->hidden = sorted[i]->frame != sorted[first]->frame;
+    }
+    free((void *)sorted);
+    return ORBRAY_OK;
+}
+
 static orbray_status list_columns(struct model *model)
 {
     struct frame *file = &model->file.frame, *topology = &model->topology.frame;
@@ -34,17 +60,13 @@ static orbray_status list_columns(struct model *model)
     for (size_t i = 0; i < COUNT_OF(frames); i++)
         count += frames[i] ? frames[i]->column_count : 0;
     TRY(model_allocate(count, sizeof *model->columns, &model->columns));
-    for (size_t i = 0; i < COUNT_OF(frames); i++) {
-        for (size_t j = 0; frames[i] && j < frames[i]->column_count; j++) {
-            struct model_column *column = &model->columns[model->column_count++];
-            *column = (struct model_column){.source = i < 2 ? &model->file : &model->topology,
-                                            .frame = frames[i],
-                                            .column = &frames[i]->columns[j]};
-            for (size_t earlier = 0; earlier < i; earlier++)
-                column->hidden |= frames[earlier] && frame_find_name(frames[earlier], column->column->name.string);
-        }
-    }
-    return ORBRAY_OK;
+    for (size_t i = 0; i < COUNT_OF(frames); i++)
+        for (size_t j = 0; frames[i] && j < frames[i]->column_count; j++)
+            model->columns[model->column_count++] =
+                (struct model_column){.source = i < 2 ? &model->file : &model->topology,
+                                      .frame = frames[i],
+                                      .column = &frames[i]->columns[j]};
+    return count > file->column_count ? hide_repeated_names(model) : ORBRAY_OK;
 }
 
 /* The user's names are for the types. Otherwise elements tell most, wherever they come from. */
