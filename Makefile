@@ -46,6 +46,7 @@ sanitize:
 	$(MAKE) test BUILD=$(SANITIZED) TEST_CACHE="$(TEST_CACHE)" PLAYWRIGHT="$(PLAYWRIGHT)" CFLAGS="$(SANITIZERS)" \
 	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DCMAKE_BUILD_TYPE=None -DORBRAY_CUDA=OFF"
 
+# ThreadSanitizer holds a signal back while a call waits at a pipe, so the two tests of that cannot end under it.
 races:
 	@scripts/packages.sh build test
 	cmake -S . -B $(BUILD)-races -DCMAKE_C_FLAGS="-O1 -g1 -fsanitize=thread" -DCMAKE_BUILD_TYPE=None \
@@ -53,7 +54,8 @@ races:
 	cmake --build $(BUILD)-races -j $(JOBS) --target orbray_command test_renderer
 	ORBRAY_TEST_DEVICES=cpu $(BUILD)-races/tests/test_renderer
 	TSAN_OPTIONS=halt_on_error=1 ORBRAY_TEST_DEVICES=cpu ORBRAY_COMMAND=$(BUILD)-races/orbray $(PYTHON) -m pytest -q \
-	    $(patsubst %,tests/test_%.py,command interruption trajectories videos zooms resume minibrot viewer)
+	    $(patsubst %,tests/test_%.py,command interruption trajectories videos zooms resume minibrot viewer) \
+	    -k "not second_signal and not signal_while_reading"
 
 fuzz:
 	@scripts/packages.sh build test fuzz
