@@ -39,10 +39,10 @@ static int compare_names(const void *a, const void *b)
 static orbray_status hide_repeated_names(struct model *model)
 {
     struct model_column **sorted;
-    TRY(model_allocate(model->column_count, sizeof *sorted, (void *)&sorted));
+    TRY(model_allocate(model->column_count, sizeof(struct model_column *), (void *)&sorted));
     for (size_t i = 0; i < model->column_count; i++)
         sorted[i] = &model->columns[i];
-    qsort((void *)sorted, model->column_count, sizeof *sorted, compare_names);
+    qsort((void *)sorted, model->column_count, sizeof(struct model_column *), compare_names);
     for (size_t first = 0, i = 1; i < model->column_count; i++) {
         if (strcasecmp(sorted[i]->column->name.string, sorted[first]->column->name.string) != 0)
             first = i;
