@@ -120,7 +120,8 @@ def test_orbit_scrub_and_copy_the_command(viewer, visit, trajectory):
     page.click("#reset")
     assert (settle(page) == views[0]).all()
     page.click("#play")
-    page.wait_for_selector("#frame-number:has-text('3 / 7')")
+    # Polls in step with the loop can miss any single frame for good.
+    page.wait_for_selector("#frame-number:text-matches('^[3-7] / 7')")
 
 
 def test_the_camera_follows_the_hand(viewer, visit, pair):
@@ -147,7 +148,8 @@ def test_fitting_keeps_the_direction_and_export_stops_the_play(viewer, visit, tr
     page.keyboard.press("h")
     assert np.abs(settle(page) - first).mean() < 0.3
     page.click("#play")
-    page.wait_for_selector("#frame-number:has-text('3 / 7')")
+    # Polls in step with the loop can miss any single frame for good.
+    page.wait_for_selector("#frame-number:text-matches('^[3-7] / 7')")
     assert flags(page)["frame"] == page.inner_text("#frame-number").split()[0]
     assert page.inner_text("#play") == "Play"
     enter(page, "fov", "wide")
