@@ -59,6 +59,14 @@ def settle(page):
     return np.asarray(Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))), dtype=int)[..., :3]
 
 
+def play_until(page, frame):
+    """Records each frame shown, because polls in step with the loop can miss one for good."""
+    record = "label => new MutationObserver(() => label.dataset.seen += `<${label.textContent}>`)"
+    page.eval_on_selector("#frame-number", record + ".observe(label, {childList: true})")
+    page.click("#play")
+    page.wait_for_selector(f"#frame-number[data-seen*='<{frame}>']")
+
+
 def drag(page, start, end, **options):
     page.mouse.move(*start)
     page.mouse.down(**options)
@@ -119,9 +127,7 @@ def test_orbit_scrub_and_copy_the_command(viewer, visit, trajectory):
     assert (settle(page) == views[-2]).all()
     page.click("#reset")
     assert (settle(page) == views[0]).all()
-    page.click("#play")
-    # Polls in step with the loop can miss any single frame for good.
-    page.wait_for_selector("#frame-number:text-matches('^[3-7] / 7')")
+    play_until(page, "3 / 7")
 
 
 def test_the_camera_follows_the_hand(viewer, visit, pair):
@@ -147,9 +153,7 @@ def test_fitting_keeps_the_direction_and_export_stops_the_play(viewer, visit, tr
     page.keyboard.press("Shift+ArrowLeft")
     page.keyboard.press("h")
     assert np.abs(settle(page) - first).mean() < 0.3
-    page.click("#play")
-    # Polls in step with the loop can miss any single frame for good.
-    page.wait_for_selector("#frame-number:text-matches('^[3-7] / 7')")
+    play_until(page, "3 / 7")
     assert flags(page)["frame"] == page.inner_text("#frame-number").split()[0]
     assert page.inner_text("#play") == "Play"
     enter(page, "fov", "wide")
