@@ -121,8 +121,7 @@ static void a_crowd_is_refused(void **state)
     assert_model_refused((struct model_options){.file.assembly = "1"}, "--assembly needs");
 }
 
-/* Random walks with steps of 1, wrapped into the cell and listed with falling ids. Returns the bonds that stay short.
- */
+/* Random walks with steps of 1, wrapped into the cell, with falling ids. Returns the bonds that stay short. */
 static size_t write_chains(bool with_bonds)
 {
     uint64_t seed = 3;

@@ -147,8 +147,8 @@ typedef struct orbray_array {
 ORBRAY_API orbray_status orbray_renderer_set_array(orbray_renderer *renderer, const char *name,
                                                    const orbray_array *array);
 
-/* Forgets the scene, and all that `steady` keeps. The next draw reads the file or the arrays as if it were the first.
- */
+/* Forgets the scene, and all that `steady` keeps. The next draw reads the file or the arrays as if it were the
+ * first. */
 ORBRAY_API void orbray_renderer_reset(orbray_renderer *renderer);
 
 /* Starts a picture and works until it is complete, the "time-limit" has passed or the observer cancels. The settings
@@ -168,9 +168,8 @@ typedef struct orbray_image {
     const char *device; /* The one that drew it, such as "cuda:0". */
 } orbray_image;
 
-/* Gives the picture as it stands if `name` is NULL, and otherwise an array that "raw" knows, such as "depth". On
- * failure
- * `*out` is NULL. */
+/* Gives the picture as it stands if `name` is NULL, and otherwise an array that "raw" knows, such as "depth".
+ * On failure `*out` is NULL. */
 ORBRAY_API orbray_status orbray_renderer_read(orbray_renderer *renderer, const char *name,
                                               const orbray_observer *observer, const orbray_image **out);
 

@@ -26,8 +26,7 @@ struct picture {
 
 orbray_status picture_reserve(struct picture *picture, size_t size);
 
-/* Writes the next rows from picture->values. The last ones are written on another thread, which also closes the file.
- */
+/* Writes the next rows from picture->values. The last are written on another thread, which also closes the file. */
 orbray_status picture_write(struct picture *picture, struct film_rows rows);
 
 /* Waits for that thread, and leaves the picture ready for the next frame. */

@@ -28,8 +28,7 @@ orbray_status record_make(const orbray_settings *settings, const struct subject 
 /* Whether the file is that frame of that job. */
 bool record_is_frame(const char *path, uint64_t frame, const char *job);
 
-/* The record with the picture's format and size, as `orbray info` gives it. NULL unless the file is a picture with one.
- */
+/* The record with the picture's format and size, as `orbray info` gives it. NULL if the file holds none. */
 orbray_status record_read(const char *path, json_t **out);
 
 /* Sets what made a fractal's picture. Of the location, only the colours are filled. */

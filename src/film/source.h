@@ -82,8 +82,7 @@ struct film_source {
     size_t note_size; /* What the source keeps of each pixel's samples until then. */
     const struct film_channel *channels;
     uint32_t channel_count;
-    /* Unless 0, channel number `channel_count` is the raw one, of this many bytes a pixel: what the colours come from.
-     */
+    /* Unless 0, channel number `channel_count` is the raw one, of this many bytes a pixel: the colours' source. */
     size_t raw_size;
     /* Writes the values at the pixels' centres, row after row from the start of `values`. */
     orbray_status (*write_channel)(void *self, uint32_t channel, struct film_rows rows, struct buffer *values);

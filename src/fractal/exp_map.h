@@ -1,6 +1,5 @@
 /* Keeps the rings of a zoom's exponential map that the present frame needs. kernel/escape/map.h describes them. A depth
- * is in octaves from the zoom's widest view, and ring n reaches from the corners of the view at depth n to half as far.
- */
+ * is in octaves from the zoom's widest view, and ring n runs from the corners of the view at depth n to half as far. */
 #pragma once
 
 #include "fractal/orbits.h"

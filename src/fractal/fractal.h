@@ -24,8 +24,7 @@ struct fractal_options {
     const char *center; /* "RE,IM" in decimal, of any length; by default the middle of the set. */
     const char *julia;  /* c as "RE,IM"; NULL draws the Mandelbrot set. */
     struct zoom zoom;   /* The view is 4 / zoom high; by default the whole set fits. */
-    /* The plane is flipped, turned and stretched, in that order, to give the picture. Angles are degrees anticlockwise.
-     */
+    /* The plane is flipped, turned and stretched, in that order, into the picture. Angles are degrees anticlockwise. */
     bool flip; /* The imaginary axis points down. */
     double rotation;
     double stretch, stretch_angle; /* Longer by `stretch` along the angle, and shorter by as much across it. */

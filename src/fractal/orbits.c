@@ -58,8 +58,7 @@ static uint32_t preferred_batch(const struct device_traits *traits)
     return (uint32_t)(traits->gpu ? MAX_BATCH : fmin(CACHED_JOBS * traits->concurrent_items, MAX_BATCH));
 }
 
-/* A batch ends with a wait for its slowest orbit, so it should last many times as long as one that reaches the limit.
- */
+/* A batch waits for its slowest orbit, so it should last many times as long as one that reaches the limit. */
 static void size_batches(struct orbits *orbits, const struct orbits_options *options)
 {
     const struct device_traits *traits = &orbits->device->traits;

@@ -12,8 +12,8 @@ struct numbered {
     int digits;     /* At least so many are written. */
 };
 
-/* Whether the name has a place. Before a letter it needs its 0: 100%done.png and my%20dog.png have none. Keeps `name`.
- */
+/* Whether the name has a place. Before a letter it needs its 0, so 100%done.png and my%20dog.png have none.
+ * Keeps `name`. */
 bool numbered_parse(const char *name, struct numbered *out);
 
 /* A name that is too long is cut, and is then too long for a file. */

@@ -33,8 +33,7 @@ size_t panorama_plan(const struct panorama *panorama, struct sky *sky)
     return sky->rows + 1 + (size_t)sky->rows * (sky->columns + 1);
 }
 
-/* The mean of the filtered image, by points that miss no texel, nor the light that a texel spreads to its neighbours.
- */
+/* The mean of the filtered image, by points that miss no texel, nor the light that one spreads to its neighbours. */
 static float cell_brightness(const struct texel *texels, const struct sky *sky, uint32_t column, uint32_t row)
 {
     const uint32_t across = MAX((uint32_t)divide_up(sky->width, sky->columns), 2),

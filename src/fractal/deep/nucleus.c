@@ -115,8 +115,7 @@ orbray_status nucleus_refine(struct nucleus *nucleus, int reach_exponent, struct
     nucleus->kind = NUCLEUS_NONE;
     long gained = 0, enough = -(long)reach_exponent + NUCLEUS_BITS;
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        /* This round's step is likely to be right to twice the bits of the last one, and to leave twice as many again.
-         */
+        /* This round's step is likely to be right to twice the bits of the last, and to leave twice as many again. */
         const long places = MIN(4 * gained + NUCLEUS_BITS - reach_exponent, enough) + GUARD_BITS;
         struct derivatives derivatives;
         int step;

@@ -8,8 +8,7 @@
 
 struct partner;
 
-/* NULL if numbers of up to `bits` bits are too short to gain, or there is no second thread. `threads` is as for a pool.
- */
+/* NULL if numbers of up to `bits` bits are too short to gain, or without a second thread. `threads` is a pool's. */
 struct partner *partner_start(long bits, unsigned threads);
 void partner_stop(struct partner *partner); /* Accepts NULL. */
 

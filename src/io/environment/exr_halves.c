@@ -1,5 +1,4 @@
-/* OpenEXR through the C interface of its C++ library, which knows every layout and compression but gives only halves.
- */
+/* OpenEXR through its C++ library's C interface, which knows every layout and compression but gives only halves. */
 #include "io/environment/decoder.h"
 
 #include <ImfCRgbaFile.h>

@@ -46,8 +46,7 @@ orbray_status location_parse(const char *name, const char *text, size_t size, co
 
 /* Whether the name or the content is that of a .kfp or a .kfr. */
 bool location_is_palette(const char *path);
-/* These read just `colors` and `unused_coloring` from a .kfp or a .kfr, of any formula, and leave nothing to release.
- */
+/* These read just `colors` and `unused_coloring` from a .kfp or .kfr, of any formula, and leave nothing to release. */
 orbray_status location_read_palette(const char *path, struct location *out);
 orbray_status location_parse_palette(const char *name, const char *text, struct location *out);
 

@@ -22,8 +22,7 @@ struct by_type {
  * whether or not this succeeds. */
 orbray_status by_type_resolve(const struct model *model, const char *flag, const char *text,
                               struct model_column *const *columns, size_t column_count, struct by_type *out);
-/* The same, for the species, the type column and the categories that give the colours. For --color, those come first.
- */
+/* The same, for the species, the type column and categories that give the colours. For --color, those come first. */
 orbray_status by_type_resolve_usual(const struct model *model, const char *flag, const char *text, struct by_type *out);
 void by_type_release(struct by_type *by_type);
 

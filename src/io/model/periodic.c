@@ -18,8 +18,7 @@ orbray_status periodic_refuse(const struct model *model, const char *flag, const
                                    : model_error(model, "--%s needs %s, and the file gives none", flag, need);
 }
 
-/* In edges. The middle is found on a circle (Bai and Breen, 2008), and refined as a plain mean of the nearest images.
- */
+/* In edges. The middle is found on a circle (Bai and Breen, 2008), and refined as a mean of the nearest images. */
 static double middle_along(const struct model *model, const struct lattice *lattice, const bool *marks, int axis,
                            bool *split)
 {

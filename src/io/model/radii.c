@@ -18,8 +18,7 @@
 /* In spreads: a radius of a few pixels, and one at which all the particles together would still cover little. */
 #define VISIBLE_RADIUS (1.0 / 50)
 #define FAINT_COVER 0.35
-/* A ball has this much, in angstroms, and a share of its covalent radius; without an element, a share of its sphere's.
- */
+/* A ball has this many angstroms and a share of its covalent radius; without an element, a share of its sphere's. */
 #define BALL_BASE 0.16
 #define BALL_COVALENT_SHARE 0.3
 #define BALL_SHARE 0.5

@@ -42,8 +42,7 @@ struct steady {
 
 void steady_release(struct steady *steady);
 
-/* Comes once the frame is decoded. Gives the model what is chosen so far, and finds its particles in the first frame.
- */
+/* Comes after decoding. Gives the model what is chosen so far, and finds its particles in the first frame. */
 orbray_status steady_enter(struct model *model);
 /* Comes once it is painted. Takes its choices and its legend, or replaces that by the movie's. */
 void steady_leave(const struct model *model, struct legend *legend);

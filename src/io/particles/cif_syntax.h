@@ -46,6 +46,5 @@ bool cif_number(struct text token, double *out);
 enum cif_search cif_find_table(struct cif_scanner *scanner, const char *category, struct cif_table *out);
 /* An item's place in a row, or CIF_NO_FIELD. */
 size_t cif_field(const struct cif_table *table, const char *name);
-/* The table's items must be within the limit. After CIF_NO_ROW the scanner has passed the token that ended the table.
- */
+/* The table's items must be within the limit. After CIF_NO_ROW the scanner has passed the token that ended it. */
 enum cif_take cif_take_row(struct cif_scanner *scanner, struct cif_shape shape, struct cif_row *out);

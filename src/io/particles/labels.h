@@ -30,8 +30,7 @@ orbray_status labels_create(size_t capacity, unsigned workers, struct labels *ou
 /* Accepts a zeroed table, and leaves one. */
 void labels_release(struct labels *labels);
 
-/* Counts the rows' texts of one role, and gives each one's index in the list. Returns false if the table is too small.
- */
+/* Counts the rows' texts of one role, and gives each one's index in the list. False if the table is too small. */
 bool labels_add(struct labels *labels, const struct row *rows, size_t count, enum role role, unsigned worker,
                 uint32_t *indices);
 

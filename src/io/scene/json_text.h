@@ -8,8 +8,7 @@ void json_text_clean(char *text);
 
 const char *json_text_skip_blanks(const char *text);
 
-/* From the start of an object to the start of a member's key, or from an array's to an element. NULL if there is none.
- */
+/* From an object's start to that of a member's key, or from an array's to an element. NULL if there is none. */
 const char *json_text_member(const char *object, const char *key);
 const char *json_text_element(const char *array, size_t index);
 

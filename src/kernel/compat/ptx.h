@@ -20,16 +20,14 @@ K_FN float k_fast_inverse(float x)
     return x;
 }
 
-/* The `value` of the lane `distance` before, or the lane's own if there is none. Every lane of the warp must call it.
- */
+/* The `value` of the lane `distance` before, or the lane's own if there is none. The whole warp must call it. */
 K_FN k_uint k_from_earlier_lane(k_uint value, k_uint distance)
 {
     __asm__ volatile("shfl.sync.up.b32 %0, %0, %1, 0, 0xffffffff;" : "+r"(value) : "r"(distance));
     return value;
 }
 
-/* Conversions run at an eighth of the rate of arithmetic. Adding 2^23, rounded down, leaves the same in the low bits.
- */
+/* Conversions run at an eighth of arithmetic's rate. Adding 2^23, rounded down, leaves the same in the low bits. */
 K_FN k_uint k_whole_product(float a, float b, float *whole)
 {
     __asm__("fma.rm.f32 %0, %0, %1, 0f4B000000;" : "+f"(a) : "f"(b));

@@ -1,8 +1,7 @@
 /* What the stages of tracing share.
  *
  * A batch of samples passes through three kernels: camera rays leave a hit in each slot, secondary rays add to the
- * slots' tallies, and shading adds the slots to the film. Apart, each keeps a GPU's lanes busy with one kind of work.
- */
+ * slots' tallies, and shading adds the slots to the film. Apart, each gives a GPU's lanes one kind of work. */
 #ifndef KERNEL_TRACE_PARAMS_H
 #define KERNEL_TRACE_PARAMS_H
 

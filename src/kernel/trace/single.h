@@ -1,5 +1,4 @@
-/* How a GPU's lane follows one ray through the structure, a few spheres at a time with their loads in flight together.
- */
+/* How a GPU's lane follows one ray through the structure, with the loads of a few spheres in flight together. */
 #ifndef KERNEL_TRACE_SINGLE_H
 #define KERNEL_TRACE_SINGLE_H
 
