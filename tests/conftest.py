@@ -47,6 +47,8 @@ def orbray(command, tmp_path):
 
     def run(*arguments, status=0, **options):
         words = [command, *map(str, arguments)]
+        # Some OpenCL loaders cut OCL_ICD_FILENAMES short in the process's own environment, but not in Python's copy.
+        options["env"] = options.get("env") or os.environ
         result = subprocess.run(
             words, cwd=tmp_path, capture_output=True, text=True, check=False, timeout=300, **options
         )
