@@ -329,6 +329,14 @@ def test_threads_do_not_disturb_each_other(package, device):
     assert np.array_equal(together, [draw(azimuth)[::-1] for azimuth in range(0, 80, 10)])
 
 
+def test_threads_that_start_the_drivers_together_see_the_same_devices(package):
+    program = """import orbray, concurrent.futures
+with concurrent.futures.ThreadPoolExecutor(6) as pool:
+    print(len(set(pool.map(lambda _: str(orbray.devices()), range(6)))))"""
+    environment = {**os.environ, "PYTHONPATH": str(Path(package.__file__).parent.parent)}
+    assert subprocess.check_output([sys.executable, "-c", program], text=True, env=environment) == "1\n"
+
+
 def test_the_manuals_examples_run(package, trajectory):
     manual = (Path(__file__).resolve().parent.parent / "docs" / "python.md").read_text()
     exec("".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})

@@ -5,6 +5,7 @@
 #include "device/backend.h"
 
 #include <CL/cl_ext.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -103,8 +104,7 @@ static void describe(cl_platform_id platform, cl_device_id device, size_t index,
              nvidia ? " -DK_NVIDIA" : "", traits->doubles ? "" : " -DK_NO_DOUBLE");
 }
 
-/* Returns NULL, or why there is no device. */
-static const char *find_targets(struct opencl_target targets[MAX_TARGETS], size_t *count)
+static const char *ask_drivers(struct opencl_target targets[MAX_TARGETS], size_t *count)
 {
     *count = 0;
     const char *problem = opencl_load();
@@ -123,6 +123,17 @@ static const char *find_targets(struct opencl_target targets[MAX_TARGETS], size_
             describe(platforms[p], devices[d], *count, &targets[*count]);
     }
     return *count ? NULL : "the installed OpenCL drivers find no device";
+}
+
+/* Returns NULL, or why there is no device. While a driver starts for one thread, it may tell others that it has
+ * none. */
+static const char *find_targets(struct opencl_target targets[MAX_TARGETS], size_t *count)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    const char *problem = ask_drivers(targets, count);
+    pthread_mutex_unlock(&lock);
+    return problem;
 }
 
 size_t opencl_list(struct device_entry *entries, size_t capacity)
