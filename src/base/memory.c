@@ -75,6 +75,14 @@ size_t memory_available(void)
     return MIN(machine, group);
 }
 
+/* Linux aligns a mapping to huge pages only if it is a whole number of them, and one costs less to fault in than half
+ * its size in small pages. */
+static size_t mapped_size(size_t size)
+{
+    const size_t least = size + RED_ZONE;
+    return least < HUGE_PAGE_BYTES / 2 ? least : divide_up(least, HUGE_PAGE_BYTES) * HUGE_PAGE_BYTES;
+}
+
 orbray_status memory_allocate(size_t size, const char *purpose, void **out)
 {
     *out = NULL;
@@ -82,11 +90,11 @@ orbray_status memory_allocate(size_t size, const char *purpose, void **out)
     if (size > available)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for %s: %.0f MB needed, %.0f MB available", purpose,
                          (double)size * 1e-6, (double)available * 1e-6);
-    char *memory = mmap(NULL, size + RED_ZONE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *memory = mmap(NULL, mapped_size(size), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for %s: the system refused %.0f MB", purpose,
                          (double)size * 1e-6);
-    madvise(memory, size, MADV_HUGEPAGE);
+    madvise(memory, mapped_size(size), MADV_HUGEPAGE);
     ASAN_POISON_MEMORY_REGION(memory + size, RED_ZONE);
     *out = memory;
     return ORBRAY_OK;
@@ -97,5 +105,5 @@ void memory_release(void *memory, size_t size)
     if (!memory)
         return;
     ASAN_UNPOISON_MEMORY_REGION((char *)memory + size, RED_ZONE);
-    munmap(memory, size + RED_ZONE);
+    munmap(memory, mapped_size(size));
 }

@@ -4,6 +4,8 @@
 #include <orbray/orbray.h>
 #include <stddef.h>
 
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
+
 /* Bytes that this process can still take: the least of what the machine and its control group have left. */
 size_t memory_available(void);
 

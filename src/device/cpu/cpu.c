@@ -14,7 +14,6 @@
 
 /* Enough tasks that uneven items even out. */
 #define TASKS_PER_THREAD 64
-#define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 struct cpu_device {
     struct device base;
@@ -187,8 +186,7 @@ static void for_each_huge_page(struct device *device, struct buffer *buffer, poo
     pool_run(((struct cpu_device *)device)->pool, divide_up(buffer->size, HUGE_PAGE_BYTES), task, buffer);
 }
 
-/* Left to a kernel, each huge page would be faulted in by all the threads at once, and they would wait for each other.
- */
+/* Left to a kernel, each huge page would be faulted in by all threads at once, which would wait for each other. */
 static orbray_status cpu_allocate(struct device *device, struct buffer *buffer, const char *purpose)
 {
     TRY(memory_allocate(buffer->size, purpose, &buffer->handle));
