@@ -265,6 +265,45 @@ static void lists_longer_than_planned(void **state)
     traced_free(&traced);
 }
 
+/* A sum over every entry of every list, which no order within a list changes. The CPU's buffers are plain memory. */
+static uint64_t digest_of_lists(const char *device_id, unsigned threads, scene_kind *kind)
+{
+    enum { COUNT = 60001 };
+    static struct k_float4 spheres[COUNT];
+    uint64_t seed = 9;
+    for (size_t i = 0; i < COUNT; i++) {
+        const struct sphere sphere = kind(i, &seed);
+        spheres[i] = (struct k_float4){sphere.x, sphere.y, sphere.z, 0.4f * sphere.radius};
+    }
+    struct device *device;
+    struct buffer *input;
+    struct structure s;
+    assert_ok(device_open(device_id, threads, &device));
+    assert_ok(device_copy(device, spheres, sizeof spheres, "the spheres", &input));
+    assert_ok(structure_build(device, &input, COUNT, UINT32_MAX, &(struct focus){.size = INFINITY}, &s));
+    const uint32_t *cells = s.cells->handle, *references = s.references->handle, *ids = s.ids->handle;
+    uint64_t digest = 0;
+    for (uint32_t cell = 0; cell + 2 < s.cells->size / sizeof *cells; cell++)
+        for (uint32_t slot = cells[cell]; slot < cells[cell + 1]; slot++)
+            digest += hash_uint(hash_uint(cell) + ids[references[slot]]);
+    structure_release(device, &s);
+    device_close(device);
+    return digest;
+}
+
+static void threads_change_no_list(void **state)
+{
+    const struct device_traits *traits = &test_device(state)->traits;
+    if (traits->lanes == 1)
+        skip();
+    scene_kind *const kinds[] = {even, peaked, clumps, sheet, line, crystal, all_radii};
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        const uint64_t alone = digest_of_lists(traits->id, 1, kinds[k]);
+        assert_int_not_equal(alone, 0);
+        assert_int_equal(digest_of_lists(traits->id, 23, kinds[k]), alone);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -276,6 +315,7 @@ int main(void)
         cmocka_unit_test(radii_far_apart),
         cmocka_unit_test(few_spheres),
         cmocka_unit_test(lists_longer_than_planned),
+        cmocka_unit_test(threads_change_no_list),
     };
     return run_on_every_device(tests, COUNT_OF(tests)) != 0;
 }

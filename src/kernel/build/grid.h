@@ -15,15 +15,18 @@ struct grid_params {
     float cells_per_sphere;
     k_uint max_side;
     k_uint bins_are_blocks;
+    k_uint bin_shift;      /* Otherwise, 2^this consecutive cells make one. */
     k_uint counter_copies; /* Of each block's counter, so that items do not queue at a dense block's. A power of two. */
     k_uint sphere_count;
-    k_uint run; /* Of blocks, for which one item claims cells. */
+    k_uint run;     /* Of blocks, for which one item claims cells. */
+    k_uint portion; /* The spheres of one item in portions.h, or 0 on devices that do without. */
 };
-K_ASSERT_SIZE(grid_params, 116);
+K_ASSERT_SIZE(grid_params, 124);
 
+/* Without a branch, so that a loop over it vectorises. */
 K_FN bool grid_admits(const struct grid_params *p, struct k_float4 sphere)
 {
-    return sphere.w <= p->giant_radius && box_contains(p->region, vec3_of(sphere));
+    return (sphere.w <= p->giant_radius) & box_contains(p->region, vec3_of(sphere));
 }
 
 K_FN k_uint grid_block_count(const struct grid_shape *shape)
@@ -31,14 +34,14 @@ K_FN k_uint grid_block_count(const struct grid_shape *shape)
     return shape->blocks_x * shape->blocks_y * shape->blocks_z;
 }
 
-/* The block, or the cell, that holds a sphere's centre. */
+/* The block, or the bin of cells, that holds a sphere's centre. */
 K_FN k_uint grid_home(const struct grid_params *p, struct k_float4 sphere, bool of_blocks,
                       K_GLOBAL const struct grid_block *blocks)
 {
     const struct vec3 point = grid_coordinates(&p->shape, vec3_of(sphere));
     struct vec3 corner;
     const k_uint block = grid_find_block(&p->shape, point, &corner);
-    return of_blocks ? block : grid_find_cell(blocks[block], vec3_sub(point, corner), &corner);
+    return of_blocks ? block : grid_find_cell(blocks[block], vec3_sub(point, corner), &corner) >> p->bin_shift;
 }
 
 /* A sphere's bin, and how many came there before it. */
@@ -56,7 +59,7 @@ K_FN void grid_count_blocks(const struct grid_params *p, k_uint item,
                             K_GLOBAL const struct k_float4 *K_RESTRICT spheres, K_GLOBAL k_uint *K_RESTRICT counts)
 {
     const struct k_float4 sphere = spheres[item];
-    const k_uint copy = item / 4096 & (p->counter_copies - 1);
+    const k_uint copy = item / 256 & (p->counter_copies - 1);
     if (grid_admits(p, sphere))
         k_atomic_add(&counts[copy * grid_block_count(&p->shape) + grid_home(p, sphere, true, 0)], 1u);
 }

@@ -3,6 +3,7 @@
 
 #include "kernel/build/grid.h"
 #include "kernel/build/pieces.h"
+#include "kernel/build/portions.h"
 #include "kernel/build/scan.h"
 #include "kernel/build/sort.h"
 #include "kernel/build/survey.h"
@@ -17,19 +18,37 @@
 K_FN void grid_count_references(const struct reference_params *p, k_uint item,
                                 K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
                                 K_GLOBAL const struct wide_list *K_RESTRICT wide,
-                                K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL k_uint *K_RESTRICT cells)
+                                K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL k_uint *K_RESTRICT cells,
+                                K_GLOBAL k_uint *K_RESTRICT guests)
 {
-    const struct grid_lists lists = {cells + 1, 0, false};
+    struct grid_lists lists = {cells + 1, guests, 0, 0, 0, false};
     grid_visit_cells(p, item, spheres, wide, blocks, &lists);
+}
+
+K_FN void grid_add_guests(const struct reference_params *p, k_uint item, K_GLOBAL k_uint *K_RESTRICT cells,
+                          K_GLOBAL const k_uint *K_RESTRICT guests)
+{
+    (void)p;
+    cells[(k_ulong)item + 1] += guests[item];
+}
+
+/* Turns their count into their cursor, and moves the owner's past them. */
+K_FN void grid_seat_guests(const struct reference_params *p, k_uint item, K_GLOBAL k_uint *K_RESTRICT cells,
+                           K_GLOBAL k_uint *K_RESTRICT guests)
+{
+    (void)p;
+    const k_uint start = cells[(k_ulong)item + 1];
+    cells[(k_ulong)item + 1] = start + guests[item];
+    guests[item] = start;
 }
 
 K_FN void grid_write_references(const struct reference_params *p, k_uint item,
                                 K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
                                 K_GLOBAL const struct wide_list *K_RESTRICT wide,
                                 K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL k_uint *K_RESTRICT cells,
-                                K_GLOBAL k_uint *K_RESTRICT references)
+                                K_GLOBAL k_uint *K_RESTRICT guests, K_GLOBAL k_uint *K_RESTRICT references)
 {
-    const struct grid_lists lists = {cells + 1, references, true};
+    struct grid_lists lists = {cells + 1, guests, references, 0, 0, true};
     grid_visit_cells(p, item, spheres, wide, blocks, &lists);
     for (k_uint i = 0; item == 0 && i < GRID_LIST_PADDING; i++)
         references[p->reference_count + i] = 0;

@@ -12,12 +12,17 @@
     K_ENTRY(grid_count_blocks, grid_params, 2, 256)          \
     K_ENTRY(grid_divide_blocks, grid_params, 2, 128)         \
     K_ENTRY(grid_rank_spheres, grid_params, 4, 256)          \
+    K_ENTRY(portions_tally, grid_params, 3, 32)              \
+    K_ENTRY(portions_add_up, grid_params, 2, 32)             \
+    K_ENTRY(portions_sort_ids, grid_params, 4, 32)           \
     K_ENTRY(grid_empty_crowds, grid_params, 1, 256)          \
     K_ENTRY(grid_sort_ids, grid_params, 3, 256)              \
     K_ENTRY(grid_flag_rest, grid_params, 3, 256)             \
     K_ENTRY(grid_gather, grid_params, 4, 256)                \
-    K_ENTRY(grid_count_references, reference_params, 4, 128) \
-    K_ENTRY(grid_write_references, reference_params, 5, 128) \
+    K_ENTRY(grid_count_references, reference_params, 5, 128) \
+    K_ENTRY(grid_add_guests, reference_params, 2, 256)       \
+    K_ENTRY(grid_seat_guests, reference_params, 2, 256)      \
+    K_ENTRY(grid_write_references, reference_params, 6, 128) \
     K_ENTRY(pieces_rename, piece_params, 2, 256)             \
     K_ENTRY(pieces_place_shapes, placing_params, 3, 256)     \
     K_ENTRY(tree_select, tree_key_params, 2, 256)            \

@@ -12,15 +12,17 @@
  * for each fills any device. */
 #define GRID_SHARES 8
 #define GRID_MAX_WIDE 262144
-/* The spheres that an item with vectors takes. */
-#define GRID_RUN 128
+/* The largest radius of a narrow sphere, in the finest cells. */
+#define GRID_NARROW_RADIUS 0.49f
 
 struct reference_params {
     struct grid_shape shape;
     float wide_radius;
     k_uint max_side, sphere_count, wide_items, reference_count;
+    /* For a CPU's items: the spheres of each, and whether the spheres are in the order of the cells or their blocks. */
+    k_uint portion, bins_are_blocks, sorted;
 };
-K_ASSERT_SIZE(reference_params, 76);
+K_ASSERT_SIZE(reference_params, 88);
 
 /* Only the device knows the count, which spares the host a wait. */
 struct wide_list {
@@ -42,35 +44,21 @@ K_FN struct grid_footprint grid_footprint_of(const struct grid_shape *shape, str
     return f;
 }
 
-K_FN bool grid_is_narrow(const struct reference_params *p, const struct grid_footprint *f)
-{
-    return vec3_greatest(f->radii) * (float)(int)p->max_side < 0.49f;
-}
-
-/* Bits 0, 1 and 2 of `corner` choose the high side along x, y and z. */
-K_FN struct vec3 grid_corner(struct vec3 low, struct vec3 high, k_uint corner)
-{
-    return vec3_make(corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z);
-}
-
-/* Whether no earlier corner is in the same cell. Cells are convex, so comparing with the three neighbours is enough. */
-K_FN bool grid_corner_is_first(const k_uint *cells, k_uint stride, k_uint corner)
-{
-    const k_uint cell = cells[corner * stride];
-    return (!(corner & 1) | (cell != cells[(corner & 6) * stride])) &
-           (!(corner & 2) | (cell != cells[(corner & 5) * stride])) &
-           (!(corner & 4) | (cell != cells[(corner & 3) * stride]));
-}
-
-/* Cell c's cursor is cells[c + 1], so that after the writing its list runs from cells[c] to cells[c + 1]. */
+/* Cell c's cursor is cells[c + 1], so that after the writing its list runs from cells[c] to cells[c + 1].
+ *
+ * On a CPU, where atomics are slow, each cell has an item that owns its cursor. Other items are guests, and share a
+ * second cursor, for the front of the list. */
 struct grid_lists {
-    K_GLOBAL k_uint *cursors, *references;
+    K_GLOBAL k_uint *cursors, *guests, *references;
+    k_uint first_owned, owned_count;
     bool write;
 };
 
 K_FN void grid_enter(const struct grid_lists *lists, k_uint cell, k_uint place)
 {
-    const k_uint slot = k_atomic_add(&lists->cursors[cell], 1u);
+    const k_uint slot = K_CPU && cell - lists->first_owned < lists->owned_count
+                            ? lists->cursors[cell]++
+                            : k_atomic_add(&(K_CPU ? lists->guests : lists->cursors)[cell], 1u);
     if (lists->write)
         lists->references[slot] = place;
 }

@@ -4,6 +4,20 @@
 
 #include "kernel/build/references.h"
 
+/* Bits 0, 1 and 2 of `corner` choose the high side along x, y and z. */
+K_FN struct vec3 grid_corner(struct vec3 low, struct vec3 high, k_uint corner)
+{
+    return vec3_make(corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z);
+}
+
+/* Whether no earlier corner is in the same cell. Cells are convex, so comparing with the three neighbours is enough. */
+K_FN bool grid_corner_is_first(const k_uint *cells, k_uint corner)
+{
+    const k_uint cell = cells[corner];
+    return (!(corner & 1) | (cell != cells[corner & 6])) & (!(corner & 2) | (cell != cells[corner & 5])) &
+           (!(corner & 4) | (cell != cells[corner & 3]));
+}
+
 /* Whether a sphere reaches the cell that holds a corner of its box, by the gaps to the walls that face its centre. */
 K_FN bool grid_corner_touches(const struct grid_footprint *f, k_uint corner, struct grid_block block,
                               struct vec3 block_corner, struct vec3 cell_corner)
@@ -26,7 +40,7 @@ K_FN void grid_visit_corners(const struct grid_shape *shape, const struct grid_f
         struct vec3 block_corner, cell_corner;
         const struct grid_block block = blocks[grid_find_block(shape, point, &block_corner)];
         cells[corner] = grid_find_cell(block, vec3_sub(point, block_corner), &cell_corner);
-        if (grid_corner_is_first(cells, 1, corner) && grid_corner_touches(f, corner, block, block_corner, cell_corner))
+        if (grid_corner_is_first(cells, corner) && grid_corner_touches(f, corner, block, block_corner, cell_corner))
             grid_enter(lists, cells[corner], place);
     }
 }
@@ -57,7 +71,7 @@ K_FN void grid_visit_cells(const struct reference_params *p, k_uint item, K_GLOB
     if (sphere.w > p->wide_radius && wide->count <= GRID_MAX_WIDE)
         return;
     const struct grid_footprint f = grid_footprint_of(&p->shape, sphere);
-    if (grid_is_narrow(p, &f))
+    if (vec3_greatest(f.radii) * (float)(int)p->max_side < GRID_NARROW_RADIUS)
         grid_visit_corners(&p->shape, &f, place, blocks, lists);
     else
         grid_visit_box(&p->shape, &f, place, blocks, 0, 1, lists);

@@ -5,10 +5,14 @@
 #include "kernel/sampling.h"
 #include "kernel/vector.h"
 
+#if K_CPU
+#include "kernel/compat/wide_uint.h"
+#endif
+
 #define SURVEY_DIRECTIONS 6
 #define SURVEY_SAMPLES 512
 /* In flight together. Visiting a sphere twice does no harm. */
-#define SURVEY_LOADS (K_CPU ? 1 : 8)
+#define SURVEY_LOADS 8
 
 /* Item i visits spheres i × item_stride + k × step, for k below `visits`. */
 struct survey_params {
@@ -40,16 +44,50 @@ K_FN float ordered_float(k_uint bits)
     return k_bits_float(bits >> 31 ? bits & 0x7fffffffu : ~bits);
 }
 
+#if K_CPU
+/* Raises the maxima to those of an item's spheres, which are consecutive. */
+K_FN void survey_visit(const struct survey_params *p, k_uint item, const struct k_float4 *spheres, const k_uint *ids,
+                       float *reach, float *radius)
+{
+    const k_uint first = k_min_uint(item * p->item_stride, p->count - 1);
+    const k_uint last = first + k_min_uint(p->visits - 1, p->count - 1 - first);
+    const struct box box = p->region;
+    k_wide reaches[SURVEY_DIRECTIONS], radii = k_wide_all(*radius);
+    for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+        reaches[i] = k_wide_all(reach[i]);
+    for (k_ulong place = first; place <= last; place += K_WIDE) {
+        k_wide parts[4];
+        k_wide_load(spheres, (k_uint)place, last, parts);
+        const k_wide x = parts[0], y = parts[1], z = parts[2], w = parts[3];
+        k_wide_mask taken = (x >= box.low.x) & (x <= box.high.x) & (y >= box.low.y) & (y <= box.high.y) &
+                            (z >= box.low.z) & (z <= box.high.z);
+        for (k_uint lane = 0; ids && lane < K_WIDE; lane++)
+            taken[lane] &= -(ids[k_min_uint((k_uint)place + lane, last)] < p->id_limit);
+        radii = k_wide_max((k_wide)((k_wide_mask)w & taken & (w <= p->radius_limit)), radii);
+        K_UNROLL
+        for (int i = 0; i < SURVEY_DIRECTIONS; i++) {
+            const struct vec3 way = p->directions[i];
+            const k_wide along = k_wide_mad(k_wide_all(way.z), z, k_wide_mad(k_wide_all(way.y), y, way.x * x));
+            /* Lanes that are passed over become NaN. */
+            const k_wide_mask far = (k_wide_mask)k_wide_mad(k_wide_all(p->radius_weight), w, along) | ~taken;
+            reaches[i] = k_wide_max((k_wide)far, reaches[i]);
+        }
+    }
+    for (int lane = 0; lane < K_WIDE; lane++) {
+        *radius = k_max(*radius, radii[lane]);
+        for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+            reach[i] = k_max(reach[i], reaches[i][lane]);
+    }
+}
+#else
 K_FN k_uint survey_place(const struct survey_params *p, k_uint item, k_uint visit)
 {
     return k_min_uint(item * p->item_stride + visit * p->step, p->count - 1);
 }
 
-K_FN void survey_reach(const struct survey_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
-                       K_GLOBAL struct survey_result *K_RESTRICT result, K_GLOBAL const k_uint *K_RESTRICT ids)
+K_FN void survey_visit(const struct survey_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
+                       K_GLOBAL const k_uint *K_RESTRICT ids, float *reach, float *radius)
 {
-    float reach[SURVEY_DIRECTIONS] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY};
-    float radius = 0.0f;
     for (k_uint visit = 0; visit < p->visits; visit += SURVEY_LOADS) {
         struct k_float4 loaded[SURVEY_LOADS];
         K_UNROLL
@@ -60,13 +98,22 @@ K_FN void survey_reach(const struct survey_params *p, k_uint item, K_GLOBAL cons
             if (!box_contains(p->region, vec3_of(loaded[k])) ||
                 (ids && ids[survey_place(p, item, visit + k)] >= p->id_limit))
                 continue;
-            radius = k_max(radius, loaded[k].w <= p->radius_limit ? loaded[k].w : 0.0f);
+            *radius = k_max(*radius, loaded[k].w <= p->radius_limit ? loaded[k].w : 0.0f);
             K_UNROLL
             for (int i = 0; i < SURVEY_DIRECTIONS; i++)
                 reach[i] = k_max(k_mad(p->radius_weight, loaded[k].w, vec3_dot(p->directions[i], vec3_of(loaded[k]))),
                                  reach[i]);
         }
     }
+}
+#endif
+
+K_FN void survey_reach(const struct survey_params *p, k_uint item, K_GLOBAL const struct k_float4 *K_RESTRICT spheres,
+                       K_GLOBAL struct survey_result *K_RESTRICT result, K_GLOBAL const k_uint *K_RESTRICT ids)
+{
+    float reach[SURVEY_DIRECTIONS] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    float radius = 0.0f;
+    survey_visit(p, item, spheres, ids, reach, &radius);
     K_UNROLL
     for (int i = 0; i < SURVEY_DIRECTIONS; i++)
         k_atomic_max(&result->reach[i], ordered_bits(reach[i]));

@@ -46,6 +46,17 @@ K_FN k_wide k_wide_max(k_wide a, k_wide b)
 #endif
 }
 
+K_FN k_wide k_wide_min(k_wide a, k_wide b)
+{
+#ifdef __x86_64__
+    return K_WIDE_CALL(min_ps)(a, b);
+#else
+    for (int i = 0; i < K_WIDE; i++)
+        a[i] = k_min(a[i], b[i]);
+    return a;
+#endif
+}
+
 K_FN k_wide k_wide_mad(k_wide a, k_wide b, k_wide c)
 {
 #ifdef __FMA__
@@ -89,6 +100,20 @@ K_FN void k_wide_gather(const struct k_float4 *array, const k_uint *indices, k_w
     *z = (k_wide){a.z, b.z, c.z, d.z};
     *w = (k_wide){a.w, b.w, c.w, d.w};
 #endif
+}
+
+/* The same for the elements from `first` on. Lanes past `last` repeat it. */
+K_FN void k_wide_load(const struct k_float4 *array, k_uint first, k_uint last, k_wide parts[4])
+{
+    static const k_uint in_order[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    if (!K_RARELY(last - first < K_WIDE - 1)) {
+        k_wide_gather(array + first, in_order, &parts[0], &parts[1], &parts[2], &parts[3]);
+        return;
+    }
+    k_uint indices[K_WIDE];
+    for (k_uint i = 0; i < K_WIDE; i++)
+        indices[i] = k_min_uint(first + i, last);
+    k_wide_gather(array, indices, &parts[0], &parts[1], &parts[2], &parts[3]);
 }
 
 #endif

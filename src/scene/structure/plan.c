@@ -15,21 +15,25 @@
 #define MAX_BIN_SIDE 4
 #define CELL_CROWD 512
 #define BLOCK_CROWD 2048
-#define COUNTER_COPIES 16
+
+/* Each has a tally for every block, which limits their number. */
+#define PORTIONS_PER_THREAD 2
+#define MAX_PORTIONS 64
+#define MIN_PORTION 1024
 
 struct tuning {
-    double spheres_per_block; /* On average over the whole box. */
-    double spheres_per_cell;  /* By their centres, where cells are much larger than spheres. */
-    double cells_touched;     /* By the average sphere's box, in the finest cells. This sets the memory used. */
+    double spheres_per_block;         /* On average over the whole box. */
+    double spheres_per_cell;          /* By their centres, where cells are much larger than spheres. */
+    double cells_touched;             /* By the average sphere's box, in the finest cells. This sets the memory used. */
+    k_uint bin_shift, counter_copies; /* As in grid_params, unless the bins are blocks. */
 };
 
-/* A GPU tests one sphere at a time, so its cells are as fine as 40 bytes a sphere allow. A CPU tests a vector of them.
- */
-static const struct tuning gpu_tuning = {48, 1.5, 3.8};
-static const struct tuning cpu_tuning = {64, 4, 3.5};
+/* A GPU tests one sphere at a time, so its cells are as fine as 40 bytes a sphere allow. A CPU tests a vector. */
+static const struct tuning gpu_tuning = {48, 1.5, 3.8, 0, 16};
+static const struct tuning cpu_tuning = {64, 4, 3.5, 0, 1};
 /* Where most of the box is nearly empty, rays are long and lists short. Fewer blocks stay in a GPU's cache, and the
- * memory that the lists leave goes to finer cells. */
-static const struct tuning sparse_gpu_tuning = {100, 0.8, 3.8};
+ * memory that the lists leave goes to finer cells. Four of them make a bin, so that the bins stay there too. */
+static const struct tuning sparse_gpu_tuning = {100, 0.8, 3.8, 2, 64};
 /* Data is sparse if its finest cells are this many to a block's side. */
 #define SPARSE_SIDE 8
 /* Its blocks grow with the data, so as to stay about this many, up to a limit. */
@@ -123,15 +127,25 @@ static struct grid_params plan_by(struct tuning tuning, const struct survey *sur
         .sphere_count = survey->count,
         .run = traits->gpu ? 2 : 1024,
         .bins_are_blocks = max_side <= MAX_BIN_SIDE,
-        .crowd = max_side > 1 && max_side <= MAX_BIN_SIDE ? BLOCK_CROWD : CELL_CROWD,
-        .counter_copies = max_side <= MAX_BIN_SIDE ? 1 : COUNTER_COPIES,
+        .bin_shift = max_side <= MAX_BIN_SIDE ? 0 : tuning.bin_shift,
+        .crowd = max_side > 1 && (max_side <= MAX_BIN_SIDE || tuning.bin_shift > 0) ? BLOCK_CROWD : CELL_CROWD,
+        .counter_copies = max_side <= MAX_BIN_SIDE ? 1 : tuning.counter_copies,
     };
+}
+
+/* One item claims all the cells, so that they are in the order of the blocks, and a portion's lie together. */
+static struct grid_params in_portions(struct grid_params plan, uint32_t threads)
+{
+    const uint64_t portions = MIN(PORTIONS_PER_THREAD * threads, MAX_PORTIONS);
+    plan.portion = (k_uint)MAX(divide_up(plan.sphere_count, portions), MIN_PORTION);
+    plan.run = grid_block_count(&plan.shape);
+    return plan;
 }
 
 struct grid_params plan_grid(const struct survey *survey, const struct device_traits *traits, double coarseness)
 {
     if (traits->lanes > 1)
-        return plan_by(cpu_tuning, survey, traits, coarseness);
+        return in_portions(plan_by(cpu_tuning, survey, traits, coarseness), traits->concurrent_items);
     const struct grid_params usual = plan_by(gpu_tuning, survey, traits, coarseness);
     if (usual.max_side < SPARSE_SIDE)
         return usual;

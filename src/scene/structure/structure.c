@@ -2,14 +2,13 @@
 
 #include "base/error.h"
 #include "base/util.h"
-#include "kernel/build/references.h"
+#include "kernel/build/portions.h"
 #include "kernel/build/scan.h"
 #include "scene/structure/arrays.h"
 #include "scene/structure/plan.h"
 #include "scene/structure/tree.h"
 
-/* Rare large spheres that the sample missed can make the lists longer than planned. Past this, the grid is coarsened.
- */
+/* Rare large spheres that the sample missed can make the lists outgrow the plan. Past this, the grid is coarsened. */
 #define MAX_REFERENCES_PER_SPHERE 6
 #define SPARE_REFERENCES 1000000
 
@@ -18,7 +17,7 @@ struct builder {
     struct structure *structure;
     struct grid_params plan;
     uint32_t cell_count;
-    struct buffer *counts, *ranks, *flags, *wide; /* Scratch. */
+    struct buffer *counts, *ranks, *tallies, *flags, *wide, *guests; /* Scratch. */
 };
 
 /* Replaces `*buffer` by one with room for `count` k_uints. */
@@ -45,6 +44,18 @@ static orbray_status read_totals(const struct builder *b, struct grid_totals *to
     return device_download(b->device, totals, b->counts, b->counts->size - sizeof *totals, sizeof *totals);
 }
 
+/* Adds to b->counts, by portions. `ranks` may be NULL. */
+static orbray_status tally_blocks(struct builder *b, const struct buffer *spheres, struct buffer *ranks)
+{
+    const struct grid_params *plan = &b->plan;
+    const uint32_t blocks = grid_block_count(&plan->shape),
+                   portions = (uint32_t)divide_up(plan->sphere_count, plan->portion);
+    TRY(allocate_uints(b->device, (size_t)blocks * portions, &b->tallies));
+    TRY(device_launch(b->device, LAUNCH(portions_tally, portions, plan, spheres, b->tallies, ranks)));
+    return device_launch(
+        b->device, LAUNCH(portions_add_up, (uint32_t)divide_up(blocks, PORTION_RUN), plan, b->tallies, b->counts));
+}
+
 /* Gives each block its cells, according to b->counts. */
 static orbray_status divide_blocks(struct builder *b)
 {
@@ -56,10 +67,13 @@ static orbray_status divide_blocks(struct builder *b)
 }
 
 /* The same for any spheres, and reads the number of cells. */
-static orbray_status count_and_divide_blocks(struct builder *b, const struct buffer *spheres, uint32_t count)
+static orbray_status count_and_divide_blocks(struct builder *b, const struct buffer *spheres)
 {
     TRY(start_counting(b, (size_t)grid_block_count(&b->plan.shape) * b->plan.counter_copies));
-    TRY(device_launch(b->device, LAUNCH(grid_count_blocks, count, &b->plan, spheres, b->counts)));
+    TRY(b->plan.portion
+            ? tally_blocks(b, spheres, NULL)
+            : device_launch(b->device, LAUNCH(grid_count_blocks, b->plan.sphere_count, &b->plan, spheres, b->counts)));
+    device_release(b->device, &b->tallies);
     TRY(divide_blocks(b));
     struct grid_totals totals;
     TRY(read_totals(b, &totals));
@@ -74,12 +88,16 @@ static orbray_status rank_spheres(struct builder *b, const struct buffer *input)
     const struct grid_params *plan = &b->plan;
     const uint32_t count = b->structure->survey.count;
     if (!plan->bins_are_blocks)
-        TRY(count_and_divide_blocks(b, input, count));
-    const uint32_t bins = plan->bins_are_blocks ? grid_block_count(&plan->shape) : b->cell_count;
+        TRY(count_and_divide_blocks(b, input));
+    const uint32_t bins = plan->bins_are_blocks ? grid_block_count(&plan->shape)
+                                                : (uint32_t)divide_up(b->cell_count, 1u << plan->bin_shift);
     TRY(start_counting(b, bins));
     TRY(device_allocate(device, count * sizeof(struct grid_rank), "sorting", &b->ranks));
-    TRY(device_launch(device,
-                      LAUNCH(grid_rank_spheres, count, plan, input, b->structure->blocks, b->counts, b->ranks)));
+    if (plan->portion && plan->bins_are_blocks)
+        TRY(tally_blocks(b, input, b->ranks));
+    else
+        TRY(device_launch(device,
+                          LAUNCH(grid_rank_spheres, count, plan, input, b->structure->blocks, b->counts, b->ranks)));
     if (plan->bins_are_blocks)
         TRY(divide_blocks(b));
     TRY(device_launch(device, LAUNCH(grid_empty_crowds, bins, plan, b->counts)));
@@ -99,7 +117,12 @@ static orbray_status sort_spheres(struct builder *b, const struct buffer *input)
     struct structure *s = b->structure;
     const uint32_t count = s->survey.count;
     TRY(allocate_uints(device, count, &s->ids));
-    TRY(device_launch(device, LAUNCH(grid_sort_ids, count, &b->plan, b->ranks, b->counts, s->ids)));
+    if (b->tallies)
+        TRY(device_launch(device, LAUNCH(portions_sort_ids, (uint32_t)divide_up(count, b->plan.portion), &b->plan,
+                                         b->ranks, b->counts, b->tallies, s->ids)));
+    else
+        TRY(device_launch(device, LAUNCH(grid_sort_ids, count, &b->plan, b->ranks, b->counts, s->ids)));
+    device_release(device, &b->tallies);
 
     if (s->tree.first_sphere < count) {
         TRY(allocate_uints(device, (size_t)count + 1, &b->flags));
@@ -117,6 +140,29 @@ static orbray_status sort_spheres(struct builder *b, const struct buffer *input)
                          LAUNCH(grid_gather, s->tree.first_sphere, &b->plan, input, s->ids, s->spheres, b->wide));
 }
 
+static uint32_t listing_items(const struct reference_params *params)
+{
+    return params->portion ? (uint32_t)divide_up(params->sphere_count, params->portion)
+                           : params->wide_items + params->sphere_count;
+}
+
+/* Leaves each list's start in the cells. */
+static orbray_status count_references(struct builder *b, struct reference_params *params)
+{
+    struct device *device = b->device;
+    struct structure *s = b->structure;
+    params->shape = s->grid = b->plan.shape;
+    params->max_side = b->plan.max_side;
+    TRY(allocate_counters(device, (size_t)b->cell_count + 2, &s->cells));
+    if (params->portion)
+        TRY(allocate_counters(device, b->cell_count, &b->guests));
+    TRY(device_launch(device, LAUNCH(grid_count_references, listing_items(params), params, s->spheres, b->wide,
+                                     s->blocks, s->cells, b->guests)));
+    if (b->guests)
+        TRY(device_launch(device, LAUNCH(grid_add_guests, b->cell_count, params, s->cells, b->guests)));
+    return array_scan(device, s->cells, b->cell_count + 1, &params->reference_count);
+}
+
 static orbray_status list_spheres(struct builder *b)
 {
     struct device *device = b->device;
@@ -124,26 +170,25 @@ static orbray_status list_spheres(struct builder *b)
     const uint32_t count = s->tree.first_sphere;
     struct reference_params params = {.sphere_count = count,
                                       .wide_radius = b->plan.wide_radius,
-                                      .wide_items = b->wide ? device->traits.concurrent_items : 0};
-    const uint32_t items = device->traits.lanes > 1 ? (uint32_t)divide_up(count, GRID_RUN) : params.wide_items + count;
+                                      .wide_items = b->wide ? device->traits.concurrent_items : 0,
+                                      .portion = b->plan.portion,
+                                      .bins_are_blocks = b->plan.bins_are_blocks,
+                                      .sorted = true};
     const uint64_t budget =
         MIN((uint64_t)count * MAX_REFERENCES_PER_SPHERE + SPARE_REFERENCES, SCAN_OVERFLOW - 2 * GRID_LIST_PADDING);
-
-    for (int attempt = 1;; attempt++) {
-        params.shape = s->grid = b->plan.shape;
-        params.max_side = b->plan.max_side;
-        TRY(allocate_counters(device, (size_t)b->cell_count + 2, &s->cells));
-        TRY(device_launch(device,
-                          LAUNCH(grid_count_references, items, &params, s->spheres, b->wide, s->blocks, s->cells)));
-        TRY(array_scan(device, s->cells, b->cell_count + 1, &params.reference_count));
-        if (params.reference_count <= budget)
-            break;
+    TRY(count_references(b, &params));
+    for (int attempt = 1; params.reference_count > budget; attempt++) {
         b->plan = plan_grid(&s->survey, &device->traits, pow(1.5, attempt));
-        TRY(count_and_divide_blocks(b, s->spheres, count));
+        b->plan.sphere_count = count;
+        params.sorted = false;
+        TRY(count_and_divide_blocks(b, s->spheres));
+        TRY(count_references(b, &params));
     }
+    if (b->guests)
+        TRY(device_launch(device, LAUNCH(grid_seat_guests, b->cell_count, &params, s->cells, b->guests)));
     TRY(allocate_uints(device, (size_t)params.reference_count + GRID_LIST_PADDING, &s->references));
-    return device_launch(
-        device, LAUNCH(grid_write_references, items, &params, s->spheres, b->wide, s->blocks, s->cells, s->references));
+    return device_launch(device, LAUNCH(grid_write_references, listing_items(&params), &params, s->spheres, b->wide,
+                                        s->blocks, s->cells, b->guests, s->references));
 }
 
 static orbray_status build(struct builder *b, struct buffer **input, uint32_t count, const struct focus *focus)
@@ -171,8 +216,10 @@ orbray_status structure_build(struct device *device, struct buffer **input, uint
     device_release(device, input);
     device_release(device, &builder.counts);
     device_release(device, &builder.ranks);
+    device_release(device, &builder.tallies);
     device_release(device, &builder.flags);
     device_release(device, &builder.wide);
+    device_release(device, &builder.guests);
     if (status != ORBRAY_OK)
         structure_release(device, out);
     return status;
