@@ -49,8 +49,11 @@ K_FN void caravan_gather_light(const struct scenery *s, struct caravan *c, const
         if (count == 0)
             return;
         caravan_search(&c->stream, count, &s->world, !s->p->shadows_pass);
-        for (size_t i = 0; i < count; i++)
-            journey_hear(s, &c->journeys[asking[i]], c->stream.found[i], JOURNEY_THROUGH_GLASS);
+        for (size_t i = 0; i < count; i++) {
+            struct journey *j = &c->journeys[asking[i]];
+            const struct encounter met = encounter_of(s, &j->shadow, c->stream.found[i], true);
+            journey_hear(s, j, &met, JOURNEY_THROUGH_GLASS);
+        }
     }
 }
 
@@ -61,8 +64,11 @@ K_FN void caravan_travel(const struct scenery *s, struct caravan *c, const struc
     for (k_uint i = 0; i < c->count; i++)
         going[i] = i;
     for (size_t count = c->count; count > 0;) {
-        for (size_t i = 0; i < count; i++)
-            journey_arrive(s, &c->journeys[going[i]], c->found[i], &c->branches[going[i]]);
+        for (size_t i = 0; i < count; i++) {
+            struct journey *j = &c->journeys[going[i]];
+            const struct encounter met = encounter_of(s, &j->ray, c->found[i], false);
+            journey_arrive(s, j, &met, &c->branches[going[i]]);
+        }
         caravan_gather_light(s, c, going, count);
         const size_t arrived = count;
         count = 0;

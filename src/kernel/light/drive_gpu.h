@@ -34,10 +34,12 @@ K_FN void drive(const struct scenery *s, const struct film_view *film, k_uint it
             const k_uint found = !j.asking && j.within != NO_SPHERE
                                      ? j.within
                                      : scenery_search(s, j.shadow, j.asking && !s->p->shadows_pass);
+            const struct encounter met =
+                encounter_of(s, &j.shadow, j.asking ? found : or_ground(found, j.ray.far), j.asking);
             if (j.asking)
-                journey_hear(s, &j, found, JOURNEY_THROUGH_GLASS);
+                journey_hear(s, &j, &met, JOURNEY_THROUGH_GLASS);
             else
-                journey_arrive(s, &j, or_ground(found, j.ray.far), &branches);
+                journey_arrive(s, &j, &met, &branches);
         } while (journey_asks(s, &j) && JOURNEY_IN_STEP);
         going = j.asking || journey_leave(s, &j, &branches);
         if (!going)

@@ -137,6 +137,24 @@ K_FN struct material material_at(const struct scenery *s, k_uint found)
     return m;
 }
 
+/* What a ray has found. A GPU's lanes work it out together, whichever kind of ray each has. */
+struct encounter {
+    k_uint found; /* The rest is there unless this is NO_SPHERE, or a shadow ray is simply blocked. */
+    struct surface surface;
+    struct material material;
+};
+
+K_FN struct encounter encounter_of(const struct scenery *s, const struct ray *ray, k_uint found, bool asking)
+{
+    struct encounter met = {0};
+    met.found = found;
+    if (found != NO_SPHERE && (!asking || s->p->shadows_pass)) {
+        met.surface = world_surface(&s->world, ray, found);
+        met.material = material_at(s, found);
+    }
+    return met;
+}
+
 K_FN bool is_alone(const struct scenery *s, k_uint found)
 {
     return s->has_small_tree && small_tree_is_alone(s->small_tree, found);
@@ -149,19 +167,19 @@ K_FN bool surface_was_passed(const struct surface *surface, float start)
 }
 
 /* Sets `at`. For a surface or a shadow catcher, also `surface`, and returns true. */
-K_FN bool journey_meet(const struct scenery *s, struct journey *j, k_uint found)
+K_FN bool journey_meet(const struct scenery *s, struct journey *j, const struct encounter *met)
 {
     j->next_light = j->light_count = 0;
     j->gathered = vec3_all(0.0f);
     j->offered = 0.0f;
     j->at = AT_SKY;
-    if (found == NO_SPHERE)
+    if (met->found == NO_SPHERE)
         return false;
-    j->surface = world_surface(&s->world, &j->ray, found);
+    j->surface = met->surface;
     /* Only a number that has overflowed makes no headway. */
     if (!(j->surface.t > j->ray.near))
         return false;
-    j->at = is_catcher(&s->p->trace, found)             ? AT_CATCHER
+    j->at = is_catcher(&s->p->trace, met->found)        ? AT_CATCHER
             : surface_was_passed(&j->surface, j->start) ? AT_NOTHING
                                                         : AT_SURFACE;
     return j->at != AT_NOTHING;
@@ -223,22 +241,21 @@ K_FN bool shadow_goes_on(const struct scenery *s, struct journey *j)
     return journey_random(j) * j->faint < left;
 }
 
-/* Where shadows pass, `found` is the nearest thing along the shadow ray; otherwise anything. */
-K_FN void journey_hear(const struct scenery *s, struct journey *j, k_uint found, bool through_glass)
+/* Where shadows pass, the ray has met the nearest thing along it; otherwise anything. */
+K_FN void journey_hear(const struct scenery *s, struct journey *j, const struct encounter *met, bool through_glass)
 {
     j->asking = false;
-    if (found == NO_SPHERE) {
+    if (met->found == NO_SPHERE) {
         j->gathered = vec3_add(j->gathered, j->pending);
     } else if (s->p->shadows_pass) {
-        const struct surface surface = world_surface(&s->world, &j->shadow, found);
-        const struct material m = material_at(s, found);
-        if (!surface_was_passed(&surface, 0.0f))
-            j->pending = vec3_mul(j->pending, material_transmittance(&m, &surface, j->shadow.direction, through_glass));
-        j->asking = surface.t > j->shadow.near && shadow_goes_on(s, j);
-        j->shadow.near = surface.t;
-        if (is_alone(s, found)) {
-            const struct approach a = ray_approach(&j->shadow, s->world.spheres[found]);
-            j->shadow.near = k_max(a.t + k_fast_sqrt(a.half_chord_squared), surface.t);
+        if (!surface_was_passed(&met->surface, 0.0f))
+            j->pending = vec3_mul(
+                j->pending, material_transmittance(&met->material, &met->surface, j->shadow.direction, through_glass));
+        j->asking = met->surface.t > j->shadow.near && shadow_goes_on(s, j);
+        j->shadow.near = met->surface.t;
+        if (is_alone(s, met->found)) {
+            const struct approach a = ray_approach(&j->shadow, s->world.spheres[met->found]);
+            j->shadow.near = k_max(a.t + k_fast_sqrt(a.half_chord_squared), met->surface.t);
         }
     }
 }

@@ -75,18 +75,19 @@ K_FN bool samples_plain_sky(const struct scenery *s, const struct journey *j)
            vec3_greatest(vec3_add(vec3_add(sky->zenith, sky->nadir), sky->ambient)) > 0.0f;
 }
 
-K_FN void journey_arrive(const struct scenery *s, struct journey *j, k_uint found, struct branches *branches)
+K_FN void journey_arrive(const struct scenery *s, struct journey *j, const struct encounter *met,
+                         struct branches *branches)
 {
     (void)branches;
-    if (!journey_meet(s, j, found))
+    if (!journey_meet(s, j, met))
         return;
-    const struct material m = material_at(s, found);
+    const struct material m = met->material;
     if (m.opacity < 1.0f && path_point(j).u >= m.opacity) {
         j->at = AT_NOTHING;
         return;
     }
     if (j->at == AT_SURFACE) {
-        journey_add(j, vec3_scale(m.emission, glow_share(s, j, found, m.flags)), 1.0f);
+        journey_add(j, vec3_scale(m.emission, glow_share(s, j, met->found, m.flags)), 1.0f);
         if (j->bounces >= s->p->bounces)
             return;
     }

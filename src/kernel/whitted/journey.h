@@ -87,12 +87,13 @@ K_FN void branch_out(const struct scenery *s, struct journey *j, k_uint found, s
     branches->count += (k_uint)((through >= LEAST_SHARE) + (mirrored >= LEAST_SHARE) + (refracted >= LEAST_SHARE));
 }
 
-K_FN void journey_arrive(const struct scenery *s, struct journey *j, k_uint found, struct branches *branches)
+K_FN void journey_arrive(const struct scenery *s, struct journey *j, const struct encounter *met,
+                         struct branches *branches)
 {
-    if (!journey_meet(s, j, found))
+    if (!journey_meet(s, j, met))
         return;
     const k_uint shading = s->shading;
-    struct material m = material_at(s, found);
+    struct material m = met->material;
     if (shading != SHADE_WHITTED)
         m.specular = 0.0f;
     if (shading != SHADE_WHITTED && shading != SHADE_STUDIO) {
@@ -121,7 +122,7 @@ K_FN void journey_arrive(const struct scenery *s, struct journey *j, k_uint foun
     if (m.opacity == 0.0f)
         j->light_count = 0;
     if (j->at == AT_SURFACE)
-        branch_out(s, j, found, branches);
+        branch_out(s, j, met->found, branches);
 }
 
 K_FN void journey_next_light(const struct scenery *s, struct journey *j, k_uint number)

@@ -1,0 +1,182 @@
+/* Tests a stream's rays against the lists of their cells. */
+#ifndef KERNEL_TRACE_STREAM_TESTS_H
+#define KERNEL_TRACE_STREAM_TESTS_H
+
+#include "kernel/trace/stream.h"
+
+/* Each is a ray, and what is left of its cell's list. */
+struct stream_tests {
+    k_uint lane[STREAM_ROW], ray[STREAM_ROW], next[STREAM_ROW], end[STREAM_ROW];
+};
+
+/* Puts those of a vector of tests that are `present`, and whose lists are not empty, after the first `count`. Returns
+ * the new count. */
+K_FN size_t stream_add_tests(struct stream_tests *tests, size_t count, k_uint present, k_wide_uint lane,
+                             k_wide_uint ray, k_wide_uint next, k_wide_uint end)
+{
+    const k_uint bits = present & k_wide_bits(next < end);
+    k_wide_list(tests->lane + count, bits, lane);
+    k_wide_list(tests->ray + count, bits, ray);
+    k_wide_list(tests->next + count, bits, next);
+    return count + k_wide_list(tests->end + count, bits, end);
+}
+
+/* K_WIDE spheres, relative to a ray's origin. */
+struct wide_spheres {
+    k_wide x, y, z, radius;
+    k_wide t; /* Of the ray's point nearest to each, but not before `near`. */
+};
+
+K_FN struct wide_spheres wide_load(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places)
+{
+    struct wide_spheres s;
+    k_wide_gather(spheres, places, &s.x, &s.y, &s.z, &s.radius);
+    s.x -= ray->origin.x;
+    s.y -= ray->origin.y;
+    s.z -= ray->origin.z;
+    const k_wide partial = k_wide_mad(s.y, k_wide_all(ray->direction.y), s.x * ray->direction.x);
+    s.t = k_wide_max(k_wide_mad(s.z, k_wide_all(ray->direction.z), partial), k_wide_all(ray->near));
+    return s;
+}
+
+/* A bit for each sphere that holds the ray's point at its `t`. */
+K_FN k_uint wide_holds(const struct ray *ray, struct wide_spheres s)
+{
+    const k_wide x = k_wide_mad(-s.t, k_wide_all(ray->direction.x), s.x);
+    const k_wide y = k_wide_mad(-s.t, k_wide_all(ray->direction.y), s.y);
+    const k_wide z = k_wide_mad(-s.t, k_wide_all(ray->direction.z), s.z);
+    return k_wide_less(k_wide_mad(z, z, k_wide_mad(y, y, x * x)), s.radius * s.radius);
+}
+
+/* A bit for each of K_WIDE spheres that the ray touches past `near`, and that may start before `far`. */
+K_FN k_uint wide_touch(const struct ray *ray, const struct k_float4 *spheres, const k_uint *places, bool endless)
+{
+    const struct wide_spheres s = wide_load(ray, spheres, places);
+    const k_uint touched = wide_holds(ray, s);
+    return endless ? touched
+                   : touched & ~k_wide_less(k_wide_all(ray->far), k_wide_mad(s.radius, k_wide_all(-1.001f), s.t));
+}
+
+K_FN void stream_shorten(struct stream *stream, const struct stream_tests *tests, k_uint test, float far)
+{
+    float *end = &stream->walks[FLOAT_OF(struct walk, end)][tests->lane[test]];
+    stream->rays[FLOAT_OF(struct ray, far)][tests->ray[test]] = far;
+    *end = k_min(*end, far - stream_walk(stream, tests->lane[test]).start);
+}
+
+/* Looks closer at the spheres that a test touched. It shortens the walk, or empties the list if the question is
+ * answered. */
+K_FN void stream_settle(struct stream *stream, struct stream_tests *tests, k_uint test, k_uint touched,
+                        const struct world *world, enum stream_question question)
+{
+    struct ray ray = stream_ray(stream, tests->ray[test]);
+    bool blocked = question == STREAM_ANY_ENDLESS;
+    for (; touched && !blocked; touched &= touched - 1) {
+        const k_uint place = world->grid.references[tests->next[test] + k_lowest_bit(touched)];
+        if (question == STREAM_ANY)
+            blocked = ray_blocked_by(&ray, world->spheres[place], false);
+        else
+            ray_consider(&ray, &stream->found[tests->ray[test]], place, world->spheres[place], world->ids);
+    }
+    if (question == STREAM_NEAREST)
+        stream_shorten(stream, tests, test, ray.far);
+    if (blocked) {
+        stream_block(stream, tests->ray[test], tests->lane[test], true);
+        tests->end[test] = 0;
+    }
+}
+
+/* For each test that is listed in `open`, looks closer at the first thing that it touched, and takes that off its bits.
+ * Shapes lie all over memory and are long to test, so the loads and the arithmetic each have a loop. */
+K_FN void stream_settle_first(struct stream *K_RESTRICT stream, struct stream_tests *K_RESTRICT tests,
+                              k_uint *K_RESTRICT touched, const k_uint *open, size_t count, const struct world *world,
+                              enum stream_question question)
+{
+    k_uint places[STREAM_ROW], numbers[STREAM_ROW];
+    for (size_t i = 0; i < count; i++) {
+        places[i] = world->grid.references[tests->next[open[i]] + k_lowest_bit(touched[open[i]])];
+        touched[open[i]] &= touched[open[i]] - 1;
+        numbers[i] = world_shape_number(world, places[i]);
+    }
+    struct shape shapes[STREAM_ROW];
+    struct ray rays[STREAM_ROW];
+    for (size_t i = 0; i < count; i++) {
+        const struct shape bounds = {world->spheres[places[i]], {0.0f, 0.0f, 0.0f, -1.0f}};
+        shapes[i] = numbers[i] < NO_SHAPE ? world->shapes[numbers[i]] : bounds;
+        shapes[i].centre = shapes[i].axis.w < 0.0f ? bounds.centre : shapes[i].centre;
+    }
+    for (size_t i = 0; i < count; i++)
+        rays[i] = stream_ray(stream, tests->ray[open[i]]);
+    float distances[STREAM_ROW];
+    for (size_t i = 0; i < count; i++) {
+        const struct approach a = ray_approach(&rays[i], shapes[i].centre);
+        const float to_sphere = a.t + ray_step_to_surface(&rays[i], a), to_shape = shape_distance(&rays[i], shapes[i]);
+        const float t = shapes[i].axis.w >= 0.0f ? to_shape : a.half_chord_squared > 0.0f ? to_sphere : -INFINITY;
+        distances[i] = ((t > rays[i].near) & (t <= rays[i].far)) ? t : INFINITY;
+    }
+    k_uint hits[STREAM_ROW];
+    size_t hit_count = 0;
+    for (k_uint i = 0; i < count; i++) {
+        hits[hit_count] = i;
+        hit_count += distances[i] < INFINITY;
+    }
+    for (const k_uint *i = hits; i < hits + hit_count; i++) {
+        const k_uint test = open[*i];
+        if (question == STREAM_NEAREST) {
+            ray_take(&rays[*i], &stream->found[tests->ray[test]], places[*i], distances[*i], world->ids);
+            stream_shorten(stream, tests, test, rays[*i].far);
+        } else {
+            stream_block(stream, tests->ray[test], tests->lane[test], true);
+            touched[test] = tests->end[test] = 0;
+        }
+    }
+}
+
+/* stream_settle() for the tests in `open`, where there are shapes. */
+K_FN void stream_settle_shapes(struct stream *K_RESTRICT stream, struct stream_tests *K_RESTRICT tests,
+                               k_uint *K_RESTRICT touched, k_uint *K_RESTRICT open, size_t count,
+                               const struct world *world, enum stream_question question)
+{
+    for (size_t i = 0; i < count; i++)
+        touched[open[i]] &= k_wide_before(tests->next[open[i]], tests->end[open[i]]);
+    while (count > 0) {
+        const size_t listed = count;
+        count = 0;
+        for (size_t i = 0; i < listed; i++) {
+            open[count] = open[i];
+            count += touched[open[i]] != 0;
+        }
+        stream_settle_first(stream, tests, touched, open, count, world, question);
+    }
+}
+
+K_FN void stream_run_tests(struct stream *K_RESTRICT stream, struct stream_tests *K_RESTRICT tests, size_t count,
+                           const struct world *world, enum stream_question question)
+{
+    while (count > 0) {
+        k_uint touched[STREAM_ROW], open[STREAM_ROW];
+        size_t open_count = 0;
+        for (size_t i = 0; i < count; i++) {
+            const struct ray ray = stream_ray(stream, tests->ray[i]);
+            touched[i] = wide_touch(&ray, world->spheres, world->grid.references + tests->next[i],
+                                    question == STREAM_ANY_ENDLESS);
+        }
+        for (size_t i = 0; i < count; i += K_WIDE)
+            open_count += k_wide_list(open + open_count,
+                                      k_wide_before(i, count) & ~k_wide_bits(k_wide_uints_at(touched + i) == 0),
+                                      k_wide_counting_from((k_uint)i));
+        if (question != STREAM_ANY_ENDLESS && world_has_shapes(world))
+            stream_settle_shapes(stream, tests, touched, open, open_count, world, question);
+        else
+            for (size_t i = 0; i < open_count; i++)
+                stream_settle(stream, tests, open[i], touched[open[i]], world, question);
+        const size_t tested = count;
+        count = 0;
+        for (size_t i = 0; i < tested; i += K_WIDE)
+            count = stream_add_tests(tests, count, k_wide_before(i, tested), k_wide_uints_at(tests->lane + i),
+                                     k_wide_uints_at(tests->ray + i), k_wide_uints_at(tests->next + i) + K_WIDE,
+                                     k_wide_uints_at(tests->end + i));
+    }
+}
+
+#endif
