@@ -4,6 +4,7 @@
 #include "support/test.h"
 
 #include "fractal/deep/reference.h"
+#include "kernel/sampling.h"
 
 #include <stdlib.h>
 
@@ -66,6 +67,49 @@ static void threads_and_tiles_change_no_bit(void **state)
     device_close(other);
 }
 
+/* Among its neighbours a CPU's lane skips in convoy, and among far pixels it soon has to go alone. */
+static void company_changes_no_bit(void **state)
+{
+    enum { GROUPS = 31, GROUP = 48, COUNT = GROUPS * GROUP };
+    static const struct {
+        const char *center, *julia;
+        double zoom;
+    } views[] = {{"-0.743643887037151,0.131825904205330", NULL, 1e12},
+                 {"0,1", NULL, 1e250},
+                 {"0,0", "0,1", 1e90},
+                 {"-1.7497219297423385717,0", NULL, 1e14}};
+    static uint32_t together[COUNT], apart[COUNT];
+    static struct escape_result first[COUNT], second[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const uint32_t group = i / GROUP, member = i % GROUP;
+        together[i] = apart[member * GROUPS + group] =
+            (hash_uint(group) % 2000 + member % 4) << 16 | (group * 120 + member / 4);
+    }
+    for (size_t v = 0; v < COUNT_OF(views); v++) {
+        const struct fractal_options options = {4000,
+                                                2400,
+                                                .center = views[v].center,
+                                                .julia = views[v].julia,
+                                                .zoom.value = views[v].zoom,
+                                                .iterations = 20000,
+                                                .precision = PRECISION_DEEP};
+        struct plan plan;
+        struct orbits orbits = {0};
+        assert_ok(plan_make(test_device(state), &options, &plan, &orbits));
+        assert_ok(orbits_probe(&orbits, together, COUNT, first));
+        assert_ok(orbits_probe(&orbits, apart, COUNT, second));
+        int outside = 0;
+        for (uint32_t i = 0; i < COUNT; i++) {
+            const struct escape_result *other = &second[i % GROUP * GROUPS + i / GROUP];
+            assert_int_equal(first[i].count, other->count);
+            outside += other->count >= 0;
+            assert_true(other->count < 0 || (first[i].z_re == other->z_re && first[i].z_im == other->z_im));
+        }
+        assert_true(outside > COUNT / 2);
+        orbits_close(&orbits);
+    }
+}
+
 static orbray_status cancel(const void *job, double share)
 {
     (void)job;
@@ -87,6 +131,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nearby_views_keep_the_reference_and_their_counts),
         cmocka_unit_test(threads_and_tiles_change_no_bit),
+        cmocka_unit_test(company_changes_no_bit),
         cmocka_unit_test(a_long_reference_can_be_cancelled),
     };
     return run_on_every_device(tests, COUNT_OF(tests));

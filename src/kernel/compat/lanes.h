@@ -24,7 +24,7 @@ typedef float k_scalar;
 #include "kernel/compat/lanes_cpu.h"
 #else
 #define K_REAL_LANES 1
-#define K_LANE(vector, lane) (vector)
+#define K_LANE(vector, lane) ((&(vector))[0 * (lane)])
 #define K_UNROLL_ON_GPU K_UNROLL
 
 typedef k_scalar k_real;

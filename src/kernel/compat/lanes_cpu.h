@@ -61,7 +61,7 @@ K_FN k_real k_real_mad(k_real a, k_real b, k_real c)
 #endif
 }
 
-/* Bit i is lane i of the mask. */
+/* Bit i is the sign of lane i. */
 K_FN k_uint k_lane_bits(k_word mask)
 {
 #if defined(__AVX512F__)
@@ -73,7 +73,7 @@ K_FN k_uint k_lane_bits(k_word mask)
 #else
     k_uint bits = 0;
     for (int lane = 0; lane < K_REAL_LANES; lane++)
-        bits |= (k_uint)(mask[lane] & 1) << lane;
+        bits |= (k_uint)(mask[lane] < 0) << lane;
     return bits;
 #endif
 }

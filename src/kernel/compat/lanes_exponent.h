@@ -34,6 +34,21 @@ K_FN k_word k_max_word(k_word a, k_word b)
 #endif
 }
 
+#if K_CPU
+/* Over the lanes, likewise. */
+K_FN int k_greatest_word(k_word a)
+{
+#if defined(__AVX512F__)
+    return (int)_mm512_reduce_max_epi64((__m512i)a);
+#elif defined(__AVX2__)
+    const __m128i half = _mm_max_epi32(_mm256_castsi256_si128((__m256i)a), _mm256_extracti128_si256((__m256i)a, 1));
+    return _mm_cvtsi128_si32(_mm_max_epi32(half, _mm_unpackhi_epi64(half, half)));
+#else
+    return (int)(a[0] > a[1] ? a[0] : a[1]);
+#endif
+}
+#endif
+
 /* 2^exponent, for an exponent within the type's range. */
 K_FN k_real k_power_of_two(k_word exponent)
 {

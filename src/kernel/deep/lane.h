@@ -25,8 +25,7 @@ struct perturbed {
     k_word exponent, index;
 };
 
-/* A lane with a job is skipping, stepping or done. If it is done, delta is z, and a count past the limit means inside.
- */
+/* A lane with a job is skipping, stepping or done. Once done, delta is z, and a count past the limit means inside. */
 struct lanes {
     struct perturbed at;
     struct complex_number dc;
@@ -154,20 +153,25 @@ K_FN k_mask is_at_an_end(const struct deep_params *p, k_word index)
     return k_words_equal(index, k_word_of(p->last_index)) | k_words_equal(index, k_word_of(p->last_start_index));
 }
 
+/* Checks are numbered from here, as most orbits have left before the next power of two. */
+#define FIRST_CHECK 16
+
 /* Whether the lanes of `mask` are back, within rounding, at the state that they had when their checks last numbered a
  * power of two (Brent's method). The index is part of the state, so this holds at any scale. */
 K_FN k_mask has_settled(struct lanes *lanes, k_mask mask, struct perturbed at)
 {
     k_mask again =
         mask & k_words_equal(at.index, lanes->earlier_index) & k_words_equal(at.exponent, lanes->earlier_exponent);
+    const k_mask renew = mask & k_words_equal(lanes->checks & (lanes->checks + 1), k_word_of(0));
+    lanes->checks = k_blend_words(mask, (lanes->checks + 1) & 0x3fffffff, lanes->checks);
+    if (!K_RARELY(k_mask_bits(again | renew)))
+        return again;
     const struct complex_number change = {number_add(at.delta.re, number_negated(lanes->earlier_delta.re)),
                                           number_add(at.delta.im, number_negated(lanes->earlier_delta.im))};
     again &= ~k_less(complex_norm(at.delta) * k_real_of(K_REAL_IS_DOUBLE ? 0x1p-88f : 0x1p-80f), complex_norm(change));
-    const k_mask renew = mask & k_words_equal(lanes->checks & (lanes->checks + 1), k_word_of(0));
     lanes->earlier_delta = complex_blend(renew, at.delta, lanes->earlier_delta);
     lanes->earlier_exponent = k_blend_words(renew, at.exponent, lanes->earlier_exponent);
     lanes->earlier_index = k_blend_words(renew, at.index, lanes->earlier_index);
-    lanes->checks = k_blend_words(mask, (lanes->checks + 1) & 0x3fffffff, lanes->checks);
     return again;
 }
 

@@ -38,7 +38,7 @@ K_ASSERT_SIZE(deep_skip, 112);
 
 /* Where their members lie, in records of 16 bytes. */
 enum { POINT_MANTISSA, POINT_INTS };
-enum { SKIP_INTS = 1, SKIP_A, SKIP_B, SKIP_FIRST_BEND };
+enum { SKIP_REACHES, SKIP_INTS, SKIP_A, SKIP_B, SKIP_FIRST_BEND };
 
 /* The skip of one step, which holds for everything and ends each chain. */
 #define SINGLE_STEP 0u

@@ -2,10 +2,7 @@
 #ifndef KERNEL_DEEP_SKIP_H
 #define KERNEL_DEEP_SKIP_H
 
-#include "kernel/deep/lane.h"
-
-/* A smaller bend is lost in rounding. */
-#define LEAST_BEND_EXPONENT (-62)
+#include "kernel/deep/skip_formula.h"
 
 /* A skip in the making. */
 struct leap {
@@ -26,7 +23,6 @@ K_FN void stop_grazing(const struct tables *tables, struct lanes *lanes, struct 
     k_real margin = k_real_of(0);
     k_word margin_exponent = k_word_of(0);
     FOR_EACH_LANE (lane, k_mask_bits(lanes->skipping)) {
-        (void)lane;
         K_GLOBAL const struct deep_point *point = &tables->points[K_LANE(lanes->at.index, lane)];
         K_LANE(margin, lane) = point->margin;
         K_LANE(margin_exponent, lane) = point->margin_exponent;
@@ -38,7 +34,6 @@ K_FN void stop_grazing(const struct tables *tables, struct lanes *lanes, struct 
     lanes->skipping &= ~outside;
 }
 
-/* Rebases wherever that costs no precision, since the longest skips start at 0. */
 K_FN void begin_leap(const struct deep_params *p, const struct tables *tables, struct lanes *lanes, struct leap *leap)
 {
     struct perturbed at = lanes->at;
@@ -50,7 +45,7 @@ K_FN void begin_leap(const struct deep_params *p, const struct tables *tables, s
         complex_times_power(gather_complex(&entries, POINT_MANTISSA), k_power_or_zero(point_exponent - exponent));
     struct perturbed whole = rescaled(at, k_power_or_zero(at.exponent - exponent), exponent);
     const struct complex_number z = complex_add(point, whole.delta);
-    const k_mask rebase = k_less(complex_norm(z), complex_norm(whole.delta) * 4) | is_at_an_end(p, at.index);
+    const k_mask rebase = is_nearly_zero(z, whole.delta) | is_at_an_end(p, at.index);
     whole.delta = z;
     if (K_RARELY(p->grazes))
         stop_grazing(tables, lanes, whole, complex_add(point, z));
@@ -62,73 +57,43 @@ K_FN void begin_leap(const struct deep_params *p, const struct tables *tables, s
     leap->exponent = k_blend_words(rebase, at.exponent, exponent);
 }
 
-/* A skip, and exponents of delta that are sure to lead to it. */
-struct choice {
-    int skip, above, most;
-};
-
-K_FN struct choice longest_skip(const struct deep_params *p, const struct tables *tables, k_uint index, int exponent,
-                                int dc_exponent)
-{
-    const int depth = exponent < p->least_opening ? -p->least_opening : exponent < 0 ? -exponent : 0;
-    const k_uint first = index ? tables->points[index].longest_skip
-                               : k_min_uint((k_uint)tables->openings[depth], (k_uint)p->longest_opening);
-    K_GLOBAL const struct deep_skip *skip = &tables->skips[first];
-    int above = EXPONENT_OF_ZERO;
-    while (exponent > skip->delta_reach || dc_exponent > skip->dc_reach) {
-        above = above > skip->delta_reach || dc_exponent > skip->dc_reach ? above : skip->delta_reach;
-        skip = &tables->skips[skip->shorter];
-    }
-    const struct choice choice = {(int)(skip - tables->skips), index && above < exponent ? above : exponent - 1,
-                                  index ? skip->delta_reach : exponent};
-    return choice;
-}
-
-/* Neighbours mostly agree, so the first lane that is still seeking finds the skip of all those like it. */
+#if K_CPU
+/* All the lanes go down their chains in step, since a branch for each would often be mispredicted. */
 K_FN void choose_skips(const struct deep_params *p, const struct tables *tables, const struct lanes *lanes,
-                       struct leap *leap)
+                       struct leap *leaps, k_uint active)
 {
-    k_word chosen = k_word_of(SINGLE_STEP);
-    for (k_mask seeking = lanes->skipping; k_mask_bits(seeking);) {
-        const k_uint lane = k_lowest_bit(k_mask_bits(seeking));
-        (void)lane;
-        const int index = (int)K_LANE(leap->from.index, lane), exponent = (int)K_LANE(leap->from.exponent, lane);
-        const int dc_exponent = (int)K_LANE(lanes->dc_exponent, lane);
-        const struct choice choice = longest_skip(p, tables, (k_uint)index, exponent, dc_exponent);
-        const k_mask alike = k_words_equal(leap->from.index, k_word_of(index)) &
-                             k_words_equal(lanes->dc_exponent, k_word_of(dc_exponent)) &
-                             k_words_less(k_word_of(choice.above), leap->from.exponent) &
-                             ~k_words_less(k_word_of(choice.most), leap->from.exponent);
-        chosen = k_blend_words(alike, k_word_of(choice.skip), chosen);
-        seeking &= ~alike;
+    k_word chosen[DEEP_VECTORS];
+    FOR_EACH_LANE (v, active) {
+        k_word first;
+        K_UNROLL
+        for (int lane = 0; lane < K_REAL_LANES; lane++)
+            first[lane] = longest_skip(p, tables, (k_uint)leaps[v].from.index[lane], (int)leaps[v].from.exponent[lane]);
+        chosen[v] = k_blend_words(lanes[v].skipping, first, k_word_of(SINGLE_STEP));
+        k_place(chosen[v], &leaps[v].places);
     }
-    k_place(chosen, &leap->places);
+    for (k_uint failures = 1; failures;) {
+        failures = 0;
+        FOR_EACH_LANE (v, active) {
+            const struct k_entries skips = k_entries_at(tables->skips, sizeof *tables->skips, &leaps[v].places);
+            k_word ints[4];
+            k_gather_ints(&skips, SKIP_REACHES, ints);
+            const k_mask failing =
+                k_words_less(ints[0], leaps[v].from.exponent) | k_words_less(ints[1], lanes[v].dc_exponent);
+            chosen[v] = k_blend_words(failing, ints[2], chosen[v]);
+            k_place(chosen[v], &leaps[v].places);
+            failures |= k_mask_bits(failing);
+        }
+    }
 }
-
-/* The bends are small corrections, which need no more than a k_real. */
-K_FN struct perturbed bent(bool slope, const struct k_entries *skips, k_mask skipping, k_word bend_exponent,
-                           struct perturbed at)
+#else
+K_FN void choose_skips(const struct deep_params *p, const struct tables *tables, const struct lanes *lanes,
+                       struct leap *leap, k_uint active)
 {
-    const k_mask bends = skipping & k_words_less(k_word_of(LEAST_BEND_EXPONENT), at.exponent + bend_exponent);
-    if (!k_mask_bits(bends))
-        return at;
-    const struct complex_real w =
-        rounded_times(at.delta, k_blend(bends, k_power_of_two(at.exponent + bend_exponent), k_real_of(0)));
-    struct complex_real sum = rounded(gather_complex(skips, SKIP_FIRST_BEND + SKIP_BENDS - 1)),
-                        derivative = slope_times(sum, k_real_of(SKIP_BENDS + 1));
-    K_UNROLL
-    for (int i = SKIP_BENDS - 2; i >= 0; i--) {
-        const struct complex_real bend = rounded(gather_complex(skips, SKIP_FIRST_BEND + i));
-        sum = slope_mad(sum, w, bend);
-        derivative = slope_mad(derivative, w, slope_times(bend, k_real_of((k_scalar)(i + 2))));
-    }
-    const struct complex_real change = slope_product(sum, slope_product(w, rounded(at.delta)));
-    at.delta.re = number_add(at.delta.re, number_of_real(change.re));
-    at.delta.im = number_add(at.delta.im, number_of_real(change.im));
-    if (slope)
-        at.dz = slope_mad(derivative, slope_product(w, at.dz), at.dz);
-    return at;
+    if (active)
+        k_place((int)skip_that_holds(p, tables, (k_uint)leap->from.index, leap->from.exponent, lanes->dc_exponent),
+                &leap->places);
 }
+#endif
 
 K_FN struct perturbed landing(bool slope, const struct lanes *lanes, const struct leap *leap,
                               const struct k_entries *skips)
@@ -136,19 +101,25 @@ K_FN struct perturbed landing(bool slope, const struct lanes *lanes, const struc
     k_word ints[4];
     k_gather_ints(skips, SKIP_INTS, ints);
     const k_word a_exponent = ints[0] + leap->exponent + leap->from.exponent;
-    const k_word b_exponent = ints[1] + lanes->dc_exponent;
-    struct perturbed to = leap->from;
-    to.exponent = k_max_word(a_exponent, b_exponent);
-    to.index += ints[3];
+    const k_word b_exponent = ints[1] + lanes->dc_exponent, exponent = k_max_word(a_exponent, b_exponent);
     const struct complex_number a =
-        complex_times_power(gather_complex(skips, SKIP_A), k_power_or_zero(a_exponent - to.exponent));
+        complex_times_power(gather_complex(skips, SKIP_A), k_power_or_zero(a_exponent - exponent));
     const struct complex_number b =
-        complex_times_power(gather_complex(skips, SKIP_B), k_power_or_zero(b_exponent - to.exponent));
-    to.delta = complex_mad(a, complex_product(leap->sum, leap->from.delta), complex_product(b, lanes->dc));
-    if (slope)
-        to.dz = slope_mad(rounded_times(a, k_real_of(2)), slope_product(rounded(leap->z), leap->from.dz),
-                          slope_product(rounded(b), lanes->pixel));
-    return bent(slope, skips, lanes->skipping, ints[2], to);
+        complex_times_power(gather_complex(skips, SKIP_B), k_power_or_zero(b_exponent - exponent));
+    struct perturbed to = linear_part(slope, leap->from, leap->z, leap->sum, a, complex_product(b, lanes->dc),
+                                      slope_product(rounded(b), lanes->pixel));
+    to.exponent = exponent;
+    to.index += ints[3];
+
+    const struct complex_real w = rounded_times(to.delta, k_power_or_zero(exponent + ints[2]));
+    const k_mask bending = lanes->skipping & is_bending(w);
+    if (!k_mask_bits(bending))
+        return to;
+    struct complex_real bends[SKIP_BENDS];
+    K_UNROLL
+    for (int i = 0; i < SKIP_BENDS; i++)
+        bends[i] = rounded(gather_complex(skips, SKIP_FIRST_BEND + i));
+    return bent(slope, to, bending, w, bends);
 }
 
 /* Lanes that found less than a short skip turn to plain steps if they can. Even that is taken, as it may lead to
@@ -192,8 +163,7 @@ K_FN void skip_once(const struct deep_params *p, const struct tables *tables, bo
     }
     FOR_EACH_LANE (v, active)
         begin_leap(p, tables, &lanes[v], &leaps[v]);
-    FOR_EACH_LANE (v, active)
-        choose_skips(p, tables, &lanes[v], &leaps[v]);
+    choose_skips(p, tables, lanes, leaps, active);
     FOR_EACH_LANE (v, active)
         end_leap(p, tables, slope, &lanes[v], &leaps[v]);
 }

@@ -42,14 +42,6 @@ K_FN void end_stride(const struct deep_params *p, struct lanes *lanes, const str
     lanes->stepping &= ~inside;
 }
 
-K_FN k_uint team_stepping(const struct lanes *lanes)
-{
-    k_uint count = 0;
-    FOR_EACH_VECTOR (v)
-        count += k_warp_count_mask(lanes[v].stepping);
-    return count;
-}
-
 /* Steps until the `busy` lanes that are not stepping have wasted `patience` steps of them all, or for about `budget`
  * steps. Returns the steps taken. */
 K_FN int take_steps(const struct deep_params *p, const struct tables *tables, bool slope, struct lanes *lanes,

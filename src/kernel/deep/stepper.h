@@ -7,8 +7,7 @@
 /* Steps between two tests for the limit and for cycles. */
 #define DEEP_STRIDE 16
 
-/* What is kept in registers. Lanes that are not stepping run on, harmlessly: their indices stay within the reference.
- */
+/* Kept in registers. Lanes that are not stepping run on, harmlessly: their indices stay within the reference. */
 struct stepper {
     struct complex_number delta, sum; /* `sum` is 2 Z + delta. */
     struct complex_number next_point;
@@ -65,6 +64,14 @@ K_FN void stop_stepping(bool slope, struct lanes *lanes, const struct stepper *s
     add_to_count(lanes, stopped, k_word_of(steps));
     lanes->stepping &= ~stopped;
     lanes->skipping |= stopped & ~outside;
+}
+
+K_FN k_uint team_stepping(const struct lanes *lanes)
+{
+    k_uint count = 0;
+    FOR_EACH_VECTOR (v)
+        count += k_warp_count_mask(lanes[v].stepping);
+    return count;
 }
 
 K_FN struct complex_real next_slope(const struct stepper *s, const struct step_inputs *inputs)

@@ -35,8 +35,8 @@ K_FN struct complex_number points_on_course(const struct tables *tables, const s
     return gather_complex(&entries, 0);
 }
 
-/* `step` counts from 1 in the stride, and `steps` has it in each lane. */
-K_FN void step_once(const struct deep_params *p, const struct tables *tables, const struct step_bounds *bounds,
+/* `step` counts from 1 in the stride, and `steps` has it in each lane. Returns false if a lane has stopped. */
+K_FN bool step_once(const struct deep_params *p, const struct tables *tables, const struct step_bounds *bounds,
                     bool slope, struct lanes *lanes, const struct step_inputs *inputs, struct course *course,
                     struct stepper *s, int step, k_word steps)
 {
@@ -47,12 +47,14 @@ K_FN void step_once(const struct deep_params *p, const struct tables *tables, co
     const struct complex_number z = complex_add(point, s->delta);
     s->sum = complex_add(point, z);
     const k_real z_norm = complex_norm(z), delta_norm = complex_norm(s->delta);
-    const k_mask ended = k_words_equal(course->last_step, steps), nearer = k_less(z_norm, delta_norm);
-    const k_mask large = k_less(bounds->most_norm, z_norm), small = k_less(delta_norm, bounds->least_norm);
-    if (!K_RARELY(k_mask_bits(((nearer | large | small) & lanes->stepping) | ended)))
-        return;
+    const k_mask ended = k_words_equal(course->last_step, steps);
+    /* Only the signs count. Differences are cheaper than comparisons, which take the multipliers. */
+    const k_word alarms = (k_word)(z_norm - delta_norm) | (k_word)(bounds->most_norm - z_norm) |
+                          (k_word)(delta_norm - bounds->least_norm);
+    if (!K_RARELY(k_lane_bits((alarms & lanes->stepping) | ended)))
+        return true;
 
-    const k_mask rebase = nearer | ended;
+    const k_mask rebase = k_less(z_norm, delta_norm) | ended, large = k_less(bounds->most_norm, z_norm);
     s->delta = complex_blend(rebase, z, s->delta);
     s->sum = complex_blend(rebase, z, s->sum);
     s->index = k_blend_words(rebase, k_word_of(0), course->origin + steps);
@@ -60,6 +62,7 @@ K_FN void step_once(const struct deep_params *p, const struct tables *tables, co
     const k_mask stopped = (large | k_less(k_blend(rebase, z_norm, delta_norm), bounds->least_norm)) & lanes->stepping;
     if (k_mask_bits(stopped))
         stop_stepping(slope, lanes, s, z, is_outside(p, z), stopped, step);
+    return !k_mask_bits(stopped);
 }
 
 K_FN void take_stride(const struct deep_params *p, const struct tables *tables, const struct step_bounds *bounds,
@@ -71,13 +74,10 @@ K_FN void take_stride(const struct deep_params *p, const struct tables *tables, 
     k_word steps = k_word_of(1);
     K_NO_UNROLL
     for (int step = 1; step <= DEEP_STRIDE; step++, steps += 1) {
-        k_mask stepping = k_word_of(0);
-        FOR_EACH_VECTOR (v) {
-            step_once(p, tables, bounds, slope, &lanes[v], &inputs[v], &courses[v], &s[v], step, steps);
-            stepping |= lanes[v].stepping;
-        }
-        if (!k_mask_bits(stepping))
-            return;
+        FOR_EACH_VECTOR (v)
+            if (!step_once(p, tables, bounds, slope, &lanes[v], &inputs[v], &courses[v], &s[v], step, steps) &&
+                team_stepping(lanes) == 0)
+                return;
     }
     FOR_EACH_VECTOR (v)
         s[v].index = courses[v].origin + DEEP_STRIDE;

@@ -9,6 +9,10 @@
 #include "kernel/deep/skip.h"
 #include "kernel/deep/step.h"
 
+#if K_CPU
+#include "kernel/deep/convoy.h"
+#endif
+
 /* In plain steps of a whole team. */
 #define SKIP_COST 4
 #define CHANGE_COST 12
@@ -78,7 +82,7 @@ K_FN void start_jobs(const struct deep_params *p, bool slope, struct lanes *lane
         start = rescaled(start, k_real_of(0), k_word_of(LEAST_EXPONENT));
     perturbed_set(true, fresh, &lanes->at, start);
     lanes->count = k_blend_words(fresh, k_count_of(0), lanes->count);
-    lanes->checks = k_blend_words(fresh, k_word_of(0), lanes->checks);
+    lanes->checks = k_blend_words(fresh, k_word_of(FIRST_CHECK), lanes->checks);
     lanes->earlier_index = k_blend_words(fresh, k_word_of(-1), lanes->earlier_index);
     lanes->skipping |= fresh;
 }
@@ -89,6 +93,19 @@ K_FN bool team_is_skipping(const struct lanes *lanes)
     FOR_EACH_VECTOR (v)
         any |= lanes[v].skipping;
     return k_warp_count_mask(any) > 0;
+}
+
+/* Returns the most that a lane took, nearly. */
+K_FN int take_skips(const struct deep_params *p, const struct tables *tables, bool slope, struct lanes *lanes)
+{
+    int skips = 0;
+    for (; skips < MOST_SKIPS_IN_TURN && team_is_skipping(lanes); skips++) {
+#if K_CPU
+        skips += skip_in_convoy(p, tables, slope, lanes, MOST_SKIPS_IN_TURN);
+#endif
+        skip_once(p, tables, slope, lanes);
+    }
+    return skips;
 }
 
 K_FN void work(const struct deep_params *p, const struct tables *tables, bool slope,
@@ -114,9 +131,7 @@ K_FN void work(const struct deep_params *p, const struct tables *tables, bool sl
             k_atomic_add(&counters->suspensions, 1u);
             break;
         }
-        int cost = CHANGE_COST;
-        for (int skips = 0; skips < MOST_SKIPS_IN_TURN && team_is_skipping(w.lanes); skips++, cost += SKIP_COST)
-            skip_once(p, tables, slope, w.lanes);
+        const int cost = CHANGE_COST + SKIP_COST * take_skips(p, tables, slope, w.lanes);
         /* Waiting wastes least when it may cost as much as the turn that ends it. */
         budget -= cost + take_steps(p, tables, slope, w.lanes, busy, cost, budget);
     }
