@@ -24,7 +24,7 @@ orbray_status painter_open(struct painter *painter, struct device *device, const
 
 void painter_close(struct painter *painter)
 {
-    struct buffer **buffers[] = {&painter->palette, &painter->dilated, &painter->grid};
+    struct buffer **buffers[] = {&painter->palette, &painter->dilated, &painter->grid, &painter->fractions};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         device_release(painter->device, buffers[i]);
 }
@@ -83,12 +83,17 @@ static orbray_status paint_as_kalles(struct painter *painter, const struct film_
     params.pixel_count = endings->pixel_count;
     params.first_sample = batch->first_sample;
     params.samples = batch->samples;
+    const uint32_t lanes = painter->device->traits.lanes;
+    const uint32_t vectors = (uint32_t)divide_up((uint64_t)params.pixel_count * params.samples, lanes);
+    TRY(reserve_buffer(painter->device, &painter->fractions, (size_t)vectors * lanes * sizeof(float)));
+    TRY(device_launch(painter->device,
+                      LAUNCH(escape_fractions, vectors, &params, endings->results, painter->fractions)));
     if (painter->neighbors)
         TRY(device_launch(painter->device,
                           LAUNCH(escape_index, params.pixel_count, &params.batch, endings->pixels, painter->grid)));
-    return device_launch(painter->device,
-                         LAUNCH(escape_kalles, params.pixel_count, &params, endings->pixels, endings->results,
-                                painter->grid, batch->selected, painter->palette, batch->sums, batch->counts));
+    return device_launch(painter->device, LAUNCH(escape_kalles, params.pixel_count, &params, endings->pixels,
+                                                 endings->results, painter->fractions, painter->grid, batch->selected,
+                                                 painter->palette, batch->sums, batch->counts));
 }
 
 orbray_status painter_paint(struct painter *painter, const struct film_batch *batch, const struct endings *endings)

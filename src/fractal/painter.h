@@ -12,7 +12,7 @@ struct painter {
     bool encoded;   /* As the film means it. */
     bool slopes;    /* The orbits must follow their derivatives. */
     bool neighbors; /* A sample must lie at the same place in every pixel. */
-    struct buffer *palette, *dilated, *grid;
+    struct buffer *palette, *dilated, *grid, *fractions;
 };
 
 /* Checks the options for colour. `painter` starts zeroed, and the caller closes it after a failure too. It may be

@@ -41,18 +41,6 @@ K_FN void take_jobs(const struct escape_params *p, struct job_range *reserved, k
     }
 }
 
-/* In pixels from the picture's centre. */
-K_FN void place_samples(const struct escape_params *p, k_uint total_samples, const k_uint *pixel, const k_uint *sample,
-                        float *right, float *down)
-{
-    K_NO_UNROLL
-    for (int lane = 0; lane < K_REAL_LANES; lane++) {
-        const struct place place = place_of_sample(p, total_samples, pixel[lane], sample[lane]);
-        right[lane] = place.right;
-        down[lane] = place.down;
-    }
-}
-
 K_FN void roll_samples(const struct ring *ring, float *right, float *down)
 {
     K_NO_UNROLL
@@ -69,11 +57,7 @@ K_FN struct complex_number sample_points(const struct escape_params *p, bool slo
                                          const k_uint *sample, struct complex_number centre)
 {
     float right[K_REAL_LANES], down[K_REAL_LANES];
-    /* With the test outside it, the loop vectorises. */
-    if (p->total_samples == 1)
-        place_samples(p, 1, pixel, sample, right, down);
-    else
-        place_samples(p, p->total_samples, pixel, sample, right, down);
+    place_samples(p, K_REAL_LANES, pixel, sample, right, down);
     if (slope && K_RARELY(p->ring.radius > 0))
         roll_samples(&p->ring, right, down);
     const number x = number_of_real(k_real_of_floats(right)), y = number_of_real(k_real_of_floats(down));
@@ -104,7 +88,6 @@ K_FN struct ending ending_of(const struct escape_params *p, bool slope, struct c
 
 K_FN struct escape_result result_of(const struct ending *end, k_uint lane, k_long count)
 {
-    (void)lane;
     const struct escape_result result = {count, (float)K_LANE(end->z_re, lane), (float)K_LANE(end->z_im, lane),
                                          (float)K_LANE(end->slope_right, lane), (float)K_LANE(end->slope_down, lane)};
     return result;

@@ -104,19 +104,17 @@ K_FN float shaded(float value, float darkness)
     return k_clamp(k_mad(value, 1 - k_abs(darkness), k_max(-darkness, 0.0f)), 0.0f, 1.0f);
 }
 
-/* `results` are one sample's. */
-K_FN struct k_float4 kalles_sample(const struct kalles_params *p, k_uint entry, k_uint pixel,
-                                   K_GLOBAL const struct escape_result *results, K_GLOBAL const k_uint *grid,
-                                   K_GLOBAL const struct k_float4 *palette)
+K_FN struct k_float4 kalles_sample(const struct kalles_params *p, k_uint entry, k_uint pixel, struct counts counts,
+                                   K_GLOBAL const k_uint *grid, K_GLOBAL const struct k_float4 *palette)
 {
-    const struct escape_result result = results[entry];
+    const struct escape_result result = counts.results[entry];
     const struct k_float4 interior = {p->interior[0], p->interior[1], p->interior[2], 0};
     if (result.count < 0)
         return interior;
-    const struct level level = level_of(&p->counting, result);
+    const struct level level = level_of(&p->counting, counts, entry);
     float rises[STENCIL_SIZE] = {0};
     if (p->neighbors)
-        find_rises(&p->counting, &p->batch, grid, results, pixel, level, rises);
+        find_rises(&p->counting, &p->batch, grid, counts, pixel, level, rises);
     struct k_float4 color = {0, 0, 0, 0};
     add_tone(&color, palette, kalles_place(p, result, level, rises), 1.0f);
     if (p->shading > 0) {
@@ -130,9 +128,25 @@ K_FN struct k_float4 kalles_sample(const struct kalles_params *p, k_uint entry, 
     return color;
 }
 
+/* An item is a vector of results. */
+K_FN void escape_fractions(const struct kalles_params *p, k_uint item,
+                           K_GLOBAL const struct escape_result *K_RESTRICT results,
+                           K_GLOBAL float *K_RESTRICT fractions)
+{
+    const k_uint first = item * K_LANES,
+                 lanes = K_LANES == 1 ? 1 : k_min_uint(K_LANES, p->pixel_count * p->samples - first);
+    float norms[K_LANES] = {0};
+    for (k_uint lane = 0; lane < lanes; lane++)
+        norms[lane] = result_norm(results[first + lane]);
+    K_VECTORISE
+    for (k_uint lane = 0; lane < K_LANES; lane++)
+        fractions[(k_ulong)first + lane] = fraction_of_norm(norms[lane], p->counting.smooth_bias);
+}
+
 /* An item is an entry of the list. */
 K_FN void escape_kalles(const struct kalles_params *p, k_uint item, K_GLOBAL const k_uint *K_RESTRICT pixels,
-                        K_GLOBAL const struct escape_result *K_RESTRICT results, K_GLOBAL const k_uint *K_RESTRICT grid,
+                        K_GLOBAL const struct escape_result *K_RESTRICT results,
+                        K_GLOBAL const float *K_RESTRICT fractions, K_GLOBAL const k_uint *K_RESTRICT grid,
                         K_GLOBAL const k_uchar *K_RESTRICT selected, K_GLOBAL const struct k_float4 *K_RESTRICT palette,
                         K_GLOBAL struct k_float4 *K_RESTRICT sums, K_GLOBAL k_uint *K_RESTRICT counts)
 {
@@ -144,7 +158,8 @@ K_FN void escape_kalles(const struct kalles_params *p, k_uint item, K_GLOBAL con
     if (p->first_sample > 0)
         sum = sums[at];
     for (k_uint sample = 0; sample < p->samples; sample++) {
-        const struct k_float4 color = kalles_sample(p, item, pixel, &results[sample * p->pixel_count], grid, palette);
+        const struct counts found = {&results[sample * p->pixel_count], &fractions[sample * p->pixel_count]};
+        const struct k_float4 color = kalles_sample(p, item, pixel, found, grid, palette);
         sum.x += color.x;
         sum.y += color.y;
         sum.z += color.z;

@@ -30,13 +30,20 @@ struct level {
     float fraction;
 };
 
-K_FN struct level level_of(const struct counting *counting, struct escape_result result)
+/* One sample's. The fractions are found beforehand, in a loop that vectorises, and serve the neighbours too. */
+struct counts {
+    K_GLOBAL const struct escape_result *results;
+    K_GLOBAL const float *fractions;
+};
+
+K_FN struct level level_of(const struct counting *counting, struct counts counts, k_uint entry)
 {
-    const float fraction = smooth_fraction(result, counting->smooth_bias);
+    const k_long count = counts.results[entry].count;
+    const float fraction = counts.fractions[entry];
     const float carry = counting->other_radius ? k_floor(fraction) : 0.0f;
-    const struct level outside = {result.count + counting->shift + (int)carry, fraction - carry};
+    const struct level outside = {count + counting->shift + (int)carry, fraction - carry};
     const struct level inside = {counting->limit, 1.0f};
-    return result.count < 0 ? inside : outside;
+    return count < 0 ? inside : outside;
 }
 
 /* The counts of the 3×3 pixels around one, less its own, row by row. Opposite pixels' indices add up to 8. */
@@ -44,7 +51,7 @@ enum { UP_LEFT, UP, UP_RIGHT, LEFT, MIDDLE, RIGHT, DOWN_LEFT, DOWN, DOWN_RIGHT, 
 
 /* Beyond the picture's edge, the count goes on as it came. What is out of reach is 0. */
 K_FN void find_rises(const struct counting *counting, const struct neighbor_params *p, K_GLOBAL const k_uint *grid,
-                     K_GLOBAL const struct escape_result *results, k_uint pixel, struct level own, float *rises)
+                     struct counts counts, k_uint pixel, struct level own, float *rises)
 {
     const int column = (int)pixel_column(pixel), row = (int)pixel_row(pixel);
     K_UNROLL
@@ -54,7 +61,7 @@ K_FN void find_rises(const struct counting *counting, const struct neighbor_para
         const int x = column + way * right, y = row + way * down;
         rises[i] = 0;
         if (i != MIDDLE && right <= p->reach && down <= p->reach && is_in_picture(p, x, y)) {
-            const struct level other = level_of(counting, results[entry_of(p, grid, x, y)]);
+            const struct level other = level_of(counting, counts, entry_of(p, grid, x, y));
             rises[i] = (float)way * ((float)(other.whole - own.whole) + (other.fraction - own.fraction));
         }
     }

@@ -6,7 +6,8 @@
     K_ENTRY(escape_color, color_params, 5, 256)         \
     K_ENTRY(escape_dilate, neighbor_params, 2, 256)     \
     K_ENTRY(escape_index, neighbor_params, 2, 256)      \
-    K_ENTRY(escape_kalles, kalles_params, 7, 256)       \
+    K_ENTRY(escape_fractions, kalles_params, 2, 256)    \
+    K_ENTRY(escape_kalles, kalles_params, 8, 256)       \
     K_ENTRY(escape_map_store, map_store_params, 3, 256) \
     K_ENTRY(escape_map_look_up, map_params, 3, 256)     \
     K_ENTRY(escape_unroll, escape_params, 2, 256)       \

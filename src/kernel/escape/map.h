@@ -110,17 +110,6 @@ K_FN struct map_spot map_spot_of(const struct map_params *p, struct place place)
     return spot;
 }
 
-K_FN void place_pixels(const struct escape_params *p, k_uint total_samples, const k_uint *pixel, k_uint sample,
-                       float *right, float *down)
-{
-    K_NO_UNROLL
-    for (int lane = 0; lane < K_LANES; lane++) {
-        const struct place place = place_of_sample(p, total_samples, pixel[lane], sample);
-        right[lane] = place.right;
-        down[lane] = place.down;
-    }
-}
-
 /* Fills results as if the samples had been iterated. The slope carries a texel's smooth count on to the sample, so that
  * smooth parts show no steps even in differences between pixels. An item is K_LANES entries of the list, with all the
  * batch's samples. */
@@ -137,11 +126,10 @@ K_FN void escape_map_look_up(const struct map_params *p, k_uint item, K_GLOBAL c
          job += batch->pixel_count, sample++) {
         int texel[K_LANES];
         float scale[K_LANES], right[K_LANES], down[K_LANES], size[K_LANES];
-        k_uint slopes[K_LANES];
-        if (batch->total_samples == 1)
-            place_pixels(batch, 1, pixel, 0, right, down);
-        else
-            place_pixels(batch, 0, pixel, sample, right, down);
+        k_uint slopes[K_LANES], samples[K_LANES];
+        for (int lane = 0; lane < K_LANES; lane++)
+            samples[lane] = sample;
+        place_samples(batch, K_LANES, pixel, samples, right, down);
         K_NO_UNROLL
         for (int lane = 0; lane < K_LANES; lane++) {
             const struct place place = {right[lane], down[lane]};

@@ -24,9 +24,14 @@ K_FN float result_norm(struct escape_result result)
 
 /* What the smooth count adds to the count: 1 for an orbit that lands on the radius, down to 0 for its square. `bias` is
  * 1 + log2(log2(radius^2)), plus the extra steps. */
+K_FN float fraction_of_norm(float norm, float bias)
+{
+    return bias - quick_log2(quick_log2(norm));
+}
+
 K_FN float smooth_fraction(struct escape_result result, float bias)
 {
-    return bias - quick_log2(quick_log2(result_norm(result)));
+    return fraction_of_norm(result_norm(result), bias);
 }
 
 /* ln |z|. */

@@ -20,6 +20,27 @@ K_FN struct place place_of_sample(const struct escape_params *p, k_uint total_sa
     return place;
 }
 
+K_FN void place_each(const struct escape_params *p, k_uint total_samples, int lanes, const k_uint *pixel,
+                     const k_uint *sample, float *right, float *down)
+{
+    K_NO_UNROLL
+    for (int lane = 0; lane < lanes; lane++) {
+        const struct place place = place_of_sample(p, total_samples, pixel[lane], sample[lane]);
+        right[lane] = place.right;
+        down[lane] = place.down;
+    }
+}
+
+/* With the test outside it, the loop vectorises. */
+K_FN void place_samples(const struct escape_params *p, int lanes, const k_uint *pixel, const k_uint *sample,
+                        float *right, float *down)
+{
+    if (p->total_samples == 1)
+        place_each(p, 1, lanes, pixel, sample, right, down);
+    else
+        place_each(p, p->total_samples, lanes, pixel, sample, right, down);
+}
+
 /* 2^x for x from -0.5 to 0.5, to about 2e-7, by its Taylor series. */
 K_FN float exp2_near_zero(float x)
 {
