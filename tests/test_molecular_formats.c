@@ -5,6 +5,7 @@
 #include "support/test.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define WATER "    1SOL     OW    1    .230   -.628   1.113\n    1SOL    HW1    2   0.137   0.626   0.150\n"
@@ -30,6 +31,21 @@ static void names_and_residues_give_elements(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(elements[element_from_names(text_of(cases[i][0]), text_of(cases[i][1]))].symbol,
                             cases[i][2]);
+}
+
+static void an_element_does_not_depend_on_the_names_before_it(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {{"CA", "ALA", "C"}, {"CA", "CA", "Ca"}, {"Ca", "ALA", "Ca"},
+                                           {"OW", "SOL", "O"}, {"HW", "SOL", "H"}, {"CL", "MOL", "Cl"}};
+    for (int i = 0; i < 5000; i++) {
+        for (size_t k = 0; k < COUNT_OF(cases); k++) {
+            char name[16], residue[16];
+            snprintf(name, sizeof name, "%s%0*d", cases[k][0], 1 + i % 9, i % 41);
+            snprintf(residue, sizeof residue, "%s%0*d", cases[k][1], 1 + i % 7, i % 37);
+            assert_string_equal(elements[element_from_names(text_of(name), text_of(residue))].symbol, cases[k][2]);
+        }
+    }
 }
 
 static void gro_is_read_in_angstroms(void **state)
@@ -109,6 +125,22 @@ static void gro_fields_may_miss_their_columns(void **state)
     assert_column("x", "44.46|15");
     assert_column("z", "23.84|3");
     assert_cell((double[]){4e5, 0, 0, 0, 5e5, 0, 0, 0, 6e5});
+}
+
+static void gro_may_have_decimal_commas_in_any_row(void **state)
+{
+    (void)state;
+    static const char *const rows[] = {"    1SOL     OW    1   0.230  -0.628-101.113 -0.0161-10.1380  0.3884\n",
+                                       "    1SOL     OW    1   0,230  -0,628-101,113 -0,0161-10,1380  0,3884\n"};
+    for (size_t commas = 1; commas < 4; commas++) {
+        char text[256];
+        snprintf(text, sizeof text, "Water\n2\n%s%s" BOX, rows[commas & 1], rows[commas >> 1]);
+        open_text(text, DEFAULTS);
+        assert_column("x", "2.3|2.3");
+        assert_column("z", "-1011.13|-1011.13");
+        assert_column("vy", "-101.38|-101.38");
+        assert_column("element", "O|O");
+    }
 }
 
 static void gro_faults_are_named(void **state)
@@ -218,11 +250,18 @@ static void pdb_assemblies_are_read(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(names_and_residues_give_elements),  cmocka_unit_test(gro_is_read_in_angstroms),
-        cmocka_unit_test(gro_is_read_at_any_precision),      cmocka_unit_test(gro_titles_may_be_anything),
-        cmocka_unit_test(gro_fields_may_miss_their_columns), cmocka_unit_test(gro_faults_are_named),
-        cmocka_unit_test(beads_go_by_their_names),           cmocka_unit_test(pdb_numbers_outgrow_their_fields),
-        cmocka_unit_test(pdb_cell_lasts_and_time_does_not),  cmocka_unit_test(pdb_bonds_after_the_last_model_serve_all),
+        cmocka_unit_test(names_and_residues_give_elements),
+        cmocka_unit_test(an_element_does_not_depend_on_the_names_before_it),
+        cmocka_unit_test(gro_is_read_in_angstroms),
+        cmocka_unit_test(gro_is_read_at_any_precision),
+        cmocka_unit_test(gro_titles_may_be_anything),
+        cmocka_unit_test(gro_fields_may_miss_their_columns),
+        cmocka_unit_test(gro_may_have_decimal_commas_in_any_row),
+        cmocka_unit_test(gro_faults_are_named),
+        cmocka_unit_test(beads_go_by_their_names),
+        cmocka_unit_test(pdb_numbers_outgrow_their_fields),
+        cmocka_unit_test(pdb_cell_lasts_and_time_does_not),
+        cmocka_unit_test(pdb_bonds_after_the_last_model_serve_all),
         cmocka_unit_test(pdb_assemblies_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

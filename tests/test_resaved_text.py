@@ -1,5 +1,6 @@
 """Every text format of particles, saved again as people and other systems do."""
 
+import gzip
 import json
 import re
 from pathlib import Path
@@ -18,6 +19,9 @@ ANY_FORMAT = {
     "byte-order mark": lambda text: "\ufeff" + text,
     "blank lines": lambda text: "\n" + text.replace("\n", "\n\n"),
     "trailing blanks": lambda text: text.replace("\n", " \t\n"),
+    "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
+    "from a web page": lambda text: re.sub("^ |(?<= ) ", "\u00a0", text, flags=re.MULTILINE),
+    "trailing thin spaces": lambda text: text.replace("\n", "\u2009\n"),
     "no last line end": str.rstrip,
     "end-of-file mark": lambda text: text + "\x1a",
     # In a title, T= is a temperature.
@@ -58,12 +62,130 @@ def test_the_result_is_the_same(read, sample, change):
 
 
 @pytest.mark.parametrize("sample", FREE_FORM + FIXED_COLUMNS)
-def test_utf16_is_refused_by_name(orbray, tmp_path, sample):
-    (tmp_path / "wide").write_text((SAMPLES / sample).read_text(), encoding="utf-16")
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf16_is_refused_by_name(orbray, tmp_path, sample, encoding):
+    (tmp_path / "wide").write_text((SAMPLES / sample).read_text(), encoding=encoding)
     assert "UTF-16" in orbray("info", "wide", status=1).stderr
 
 
+@pytest.mark.parametrize("blanks", [" ", "\t", "  ", *(indent * " " + r"\g<0>" for indent in (1, 3, 8))])
+@pytest.mark.parametrize("lines", [slice(None), slice(2, 3), slice(4, 5)], ids=["all", "first row", "later row"])
+def test_gro_rows_may_leave_their_columns(read, blanks, lines):
+    text = (SAMPLES / "gro" / "water.gro").read_text()
+    moved = text.split("\n")
+    moved[lines] = [re.sub(" +", blanks, line, count="g" in blanks) for line in moved[lines]]
+    assert read("\n".join(moved)) == read(text)
+
+
 def test_a_no_break_space_is_named_when_it_hides_a_later_frame(read):
-    text = (SAMPLES / "lammps-dump" / "two.dump").read_text()
-    info, warning, _ = read(text.replace("ATOMS id element", "ATOMS\u00a0id element"))
-    assert info["frames"] == 1 and "line 25 holds a no-break space" in warning
+    info, warning, _ = read("1\n\nC 1 2 3\n2\n\nC 1\u00a0200 3\n")
+    assert "line 6 holds a no-break space" in warning and info["frames"] == 1
+
+
+def test_a_pasted_trajectory_gives_its_frames_in_any_order(orbray, tmp_path):
+    def draw(blank):
+        text = "".join(f"2\n\nC 0 0 0\nO 1 {y} 0\n" for y in range(4))
+        (tmp_path / "run.xyz").write_text(text.replace(" ", blank), encoding="utf-8")
+        orbray("render", "run.xyz", "--frames=1:4:2", "--size=32x24", "--samples=1", "--device=cpu", "-o", "%d.ppm")
+        return [path.read_bytes() for path in sorted(tmp_path.glob("*.ppm"))]
+
+    plain = draw(" ")
+    assert len(set(plain)) == 2 and draw("\u00a0") == plain
+
+
+@pytest.fixture
+def info(orbray, tmp_path):
+    """The process that has described some bytes."""
+
+    def call(data, status=0):
+        (tmp_path / "input").write_bytes(data if isinstance(data, bytes) else data.encode())
+        return orbray("info", "input", "--json", status=status)
+
+    return call
+
+
+XYZ = "2\nwater\nO 0 0 0\nH 1 0 0\n"
+GRO = (SAMPLES / "gro" / "water.gro").read_text().split("\n", 1)[1]
+BEAD = "title\n2\n    1SOL     OW    1   0.000   0.000   0.000\n{}\n9 9 9\n"
+ZINC = "HETATM    1 ZN    ZN A   1     -12.639   6.071   5.147  1.00  0.00          ZN\n"
+PDB = f"CRYST1   30.000   30.000   30.000  90.00  90.00  90.00\n{ZINC}{ZINC}END\n"
+BOX = "title\n\n1 atoms\n1 atom types\n0 4 xlo xhi\n0 4 ylo yhi\n{}\n\nAtoms\n\n1 1 1 1 1\n"
+DATA = BOX.format("0 4 zlo zhi\n\nMasses\n\n1 12.011")
+IN_MILLIMETRES = "x (mm);y (mm);z (mm)\n1;2;254\n3;4;508\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("n,x,y,z\nref,0,0,0\n#1,1,2,3\n#2,2,3,4\n", 'n,x,y,z\nref,0,0,0\n"#1",1,2,3\n"#2",2,3,4\n'),
+        ("n;x;y\n#1;1;2\n# a note\n#2;2;3\n", 'n;x;y\n"#1";1;2\n"#2";2;3\n'),
+        ("id,x,y,z\n1,0,0,0\n#2,9,9,9\n3,2,3,4\n", "id,x,y,z\n1,0,0,0\n3,2,3,4\n"),
+        ("n,x,y,z\na,0,0,0\n#2 was lost\nc,2,3,4\n", "n,x,y,z\na,0,0,0\nc,2,3,4\n"),
+        ("x (mm);y (mm);z (in)\n1;2;10\n3;4;20\n", IN_MILLIMETRES),
+        ("x;y;z\nmm;mm;inches\n1;2;10\n3;4;20\n", IN_MILLIMETRES),
+        ("x\u00a0(mm);y\u202f(mm)\u00a0;\u00a0z\u00a0(cm)\n1;2;25,4\n3;4;50,8\n", IN_MILLIMETRES),
+        (b"x\xa0(mm);y\xa0(mm);z\xa0(mm)\xa0\n1;2;254\n3;4;508\n", IN_MILLIMETRES),
+        ("Pos\u00a0X,Pos\u00a0Y,Pos\u00a0Z\n1,2,3\n", "Pos X,Pos Y,Pos Z\n1,2,3\n"),
+        ("x y z\n1\u00a0200,5 2 3\n4\u202f000 5 6\n", "x y z\n1200.5 2 3\n4000 5 6\n"),
+        ("x;y;z\n1\u00a0200,5;2;3\n4\u202f000;5;6\n", "x y z\n1200.5 2 3\n4000 5 6\n"),
+        ("x\u00a0y\u00a0z\n1\u00a0200\u00a0300\n", "x y z\n1 200 300\n"),
+        ("x\u00a0(mm) y\u00a0(mm) z\u00a0(mm)\n1 2 254\n3 4 508\n", IN_MILLIMETRES),
+        (PDB.replace(" ", "\u00a0").encode("cp1252"), PDB),
+        (gzip.compress(PDB.replace(" ", "\u00a0").encode(), mtime=0), PDB),
+        (XYZ.replace("water", "t\u00e0time=1\u00a0step=2"), XYZ.replace("water", "step=2")),
+        (f"\ufeff{XYZ}" * 3, XYZ * 3),
+        (f"\ufeff{ZINC}END\n" * 2, f"{ZINC}END\n" * 2),
+        ("".join(f"  {line}\n" for line in PDB.splitlines()), PDB),
+        (PDB.replace("A   1 ", "A  1 "), PDB),
+        (DATA.replace("Masses", "Masses:").replace("1 atoms\n", "1 atoms ! from water.xyz\n"), DATA),
+        ("day,x,y\n2024-01-01,1,2\n#2024-01-02,9,9\n", "day,x,y\n2024-01-01,1,2\n"),
+        ("Real 4K wallpaper\nRe: 0\nIm: 1\nZoom: 5\n", "Re: 0\nIm: 1\nZoom: 5\n"),
+        (BEAD.format("7SOL HW110000 -.500 2.000 3.000"), BEAD.format("    7SOL    HW110000  -0.500   2.000   3.000")),
+        ("ITEM: ATOMS x y z # no radius\n1 2 3\n", "ITEM: ATOMS x y z\n1 2 3\n"),
+        (f"water t= 1,5\n{GRO}", f"water t= 1.5\n{GRO}"),
+    ],
+)
+def test_what_people_type_is_read_like_the_clean_file(info, typed, clean):
+    result = info(typed)
+    assert not result.stderr
+    assert json.loads(result.stdout.replace("\u00a0", " ")) == json.loads(info(clean).stdout)
+
+
+def test_a_title_may_have_no_break_spaces_in_a_file_of_any_size(info):
+    rows = "O 0 0 0\n" * 1_100_000
+    typed, clean = (info(f"1100000\ntime{blank}={blank}2\n{rows}") for blank in "\u00a0 ")
+    assert typed.stdout == clean.stdout and json.loads(typed.stdout)["time"] == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "cause"),
+    [
+        ("x (mm),y (mm),z (thou)\n1,2,3\n", 0, "z is in thou but x is in mm"),
+        (PDB.replace("A   1 ", "A 1 "), 1, ":2: x starts before column 31"),
+        (BEAD.format("      2POPC1C3AB1    2   0.100   0.200   0.300"), 1, ":4: the row is out of gro's fixed columns"),
+        (BEAD.format("2POPC1C3AB1 2 0.100 0.200 0.300 0.4000 0.5000 0.6000"), 1, ":4: the row is out of gro's"),
+        (DATA.replace("1 atom types", "3 atom types"), 0, "only 1 of the 3 atom types"),
+        ("ITEM: ATOMS type x y z\n1 1 1 2 3\n", 0, ":2: ITEM: ATOMS names 4 columns, but the row has 5"),
+        ("X,Y,Z value\n1,2,3\n", 0, "the points are flat, since 'Z value'"),
+        ('1\nLattice="4 0 0 0 4 0 0 0"\nO 0 0 0\n', 0, ":2: Lattice is left out"),
+        ("x,y,z\n1.5mm,2.5mm,3mm\n2.5,3.5,4\n", 1, "a unit belongs in the heading"),
+        ("x,y,z\n1.5 mm,2.5 mm,3 mm\n2.5 mm,3.5 mm,4 mm\n", 1, "a unit belongs in the heading"),
+        ("2024\nx;y;z\n1,5;2,5;3\n2,5;3,5;4\n", 1, "read as XYZ, and a table needs --format csv"),
+        *(
+            (BOX.format(line), 1, ":7: expected the box's")
+            for line in ["\u22121 \u22122 zlo zhi", "0 l2 zlo zhi", "0 4zlo zhi"]
+        ),
+    ],
+)
+def test_what_cannot_be_read_as_meant_is_named(info, text, status, cause):
+    assert cause in info(text, status).stderr
+
+
+def test_a_palette_may_number_its_rows_but_not_run_from_0_to_1(orbray, tmp_path):
+    def draw(text, status=0):
+        (tmp_path / "colors.map").write_text(text)
+        result = orbray("fractal", "--palette=colors.map", "--size=32x24", "--device=cpu", "-o", "a.ppm", status=status)
+        return result.stderr if status else (tmp_path / "a.ppm").read_bytes()
+
+    assert draw("Index,Red,Green,Blue\n0,255,0,0\n1,0,255,9\n") == draw("Mostly red green\n255 0 0\n0 255 9\n")
+    assert "from 0 to 255" in draw("1.0 0.0 0.0\n0.0 1.0 0.0\n", status=1)

@@ -106,7 +106,7 @@ static struct text uncommented(struct text line, struct dialect dialect)
 static bool has_number(struct cells row)
 {
     for (struct text cell; cells_take(&row, &cell);)
-        if (cell_is_number(cell, NULL) || table_is_failed_cell(cell))
+        if (cell_is_number(cell, NULL) || table_is_failed_cell(cell) || cell_has_unit(cell))
             return true;
     return false;
 }
@@ -184,7 +184,7 @@ static bool find_header(struct place place, struct cell_layout *out)
         if (text_length(text_trim(line)) == 0 || text_length(line) > MAX_HEADER_SIZE)
             continue;
         place_note_separator(line, &place);
-        const bool is_row = cell_lines_classify(line) == LINE_ROW;
+        const bool is_row = cell_lines_classifier(place.numbered)(line) == LINE_ROW;
         rows = is_row && line_point_size(&place, line) ? rows + 1 : rows * !is_row;
         struct cell_layout layout;
         const unsigned score = read_header(line, place, &layout);
@@ -234,10 +234,27 @@ static bool find_bare_rows(struct place place, size_t size, bool insisted, struc
     return false;
 }
 
+/* #12 is a label, not a row that was commented out, if no row of its column starts with a bare number. */
+static bool find_numbered_rows(struct place place, struct cell_layout *out)
+{
+    place.numbered = true;
+    if (!memmem(place.rest.begin, text_length(place.rest), (char[]){place.newline, '#'}, 2) ||
+        !find_header(place, out) || out->dialect.blanks_part || out->axes.columns[0] == 0 ||
+        out->axes.columns[1] == 0 || out->axes.columns[2] == 0)
+        return false;
+    place.rest = out->rows;
+    for (struct text line; place_peek_row(&place, &line);) {
+        const struct cells row = place_take_cells(&place, out->dialect);
+        if (text_starts(line, "#") ? agreement(out, row, 0) == 0 : cell_is_number(cells_at(row, 0), NULL))
+            return false;
+    }
+    return out->numbered = true;
+}
+
 bool cell_layout_find(struct text text, char newline, bool insisted, struct cell_layout *out)
 {
     const struct place place = {.rest = text, .newline = newline};
-    return find_header(place, out) || find_bare_rows(place, 3, insisted, out) ||
+    return find_numbered_rows(place, out) || find_header(place, out) || find_bare_rows(place, 3, insisted, out) ||
            find_bare_rows(place, 2, insisted, out);
 }
 

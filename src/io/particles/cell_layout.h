@@ -8,9 +8,10 @@ struct cell_layout {
     struct text rows; /* From the first row to the end of the text that was searched. */
     uint64_t line;    /* Of the line before them. */
     struct dialect dialect;
-    size_t width; /* The first row's cells. */
-    bool titled;  /* A line above the rows is no comment. */
-    bool indexed; /* The first column holds a data frame's row names, and has no heading. */
+    size_t width;  /* The first row's cells. */
+    bool titled;   /* A line above the rows is no comment. */
+    bool indexed;  /* The first column holds a data frame's row names, and has no heading. */
+    bool numbered; /* As for a place. */
 
     bool named; /* The header names x and y. Otherwise the rest is unset. */
     struct cells header;

@@ -7,7 +7,7 @@
 static const struct dialect dialects[] = {{'\t', false}, {';', false}, {'|', false}, {',', false},
                                           {' ', true},   {';', true},  {',', true}};
 
-enum line_kind cell_lines_classify(struct text line)
+static enum line_kind classify(struct text line)
 {
     if (line.begin < line.end && (is_digit(line.begin[0]) || (line.begin[0] == '-' && is_digit(line.begin[1]))))
         return LINE_ROW;
@@ -23,12 +23,25 @@ enum line_kind cell_lines_classify(struct text line)
     return within_quotes ? LINE_ROW : LINE_IGNORED;
 }
 
+static enum line_kind classify_numbered(struct text line)
+{
+    if (!text_starts(line, "#") || !is_digit(line.begin[1]))
+        return classify(line);
+    const char *after = skip_digits(line.begin + 1, line.end);
+    return after < line.end && *after && strchr(",;|\t", *after) ? LINE_ROW : classify(line);
+}
+
+line_classifier *cell_lines_classifier(bool numbered)
+{
+    return numbered ? classify_numbered : classify;
+}
+
 bool place_peek_row(struct place *place, struct text *out)
 {
     for (; text_length(place->rest) > 0; place->line++) {
         struct text after = place->rest;
         *out = text_take_line(&after, place->newline);
-        if (cell_lines_classify(*out) == LINE_ROW)
+        if (cell_lines_classifier(place->numbered)(*out) == LINE_ROW)
             return true;
         place->rest = after;
     }

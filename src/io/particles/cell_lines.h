@@ -10,10 +10,11 @@ struct place {
     uint64_t line;
     char newline;
     char separator; /* The one that a sep= line states, or 0. */
+    bool numbered;  /* Rows may start with labels such as #12. */
 };
 
 /* Rows without content, comments and the rules of a drawn table are ignored. */
-enum line_kind cell_lines_classify(struct text line);
+line_classifier *cell_lines_classifier(bool numbered);
 
 /* Moves to the next row, and gives it. */
 bool place_peek_row(struct place *place, struct text *out);

@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "io/particles/number.h"
+#include "io/particles/units.h"
 
 #define MAX_NUMBER_LENGTH 64
 #define GROUP_DIGITS 3
@@ -95,6 +96,15 @@ enum cell_reading cell_number(struct text cell, struct number_habits habits, dou
         return CELL_AMBIGUOUS;
     memmove(spelling.mark, spelling.mark + 1, GROUP_DIGITS + 1);
     return number_from_text(text_of(spelling.plain), out) ? CELL_NUMBER : CELL_TEXT;
+}
+
+bool cell_has_unit(struct text cell)
+{
+    const char *unit = cell.end;
+    while (unit > cell.begin && !is_digit(unit[-1]))
+        unit--;
+    return units_find_length(text_trim((struct text){unit, cell.end})) &&
+           cell_is_number((struct text){cell.begin, unit}, NULL);
 }
 
 bool cell_is_number(struct text cell, struct number_habits *habits)

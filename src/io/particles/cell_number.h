@@ -16,3 +16,6 @@ enum cell_reading cell_number(struct text cell, struct number_habits habits, dou
 
 /* Whether it is a number by any habits. Unless `habits` is NULL, adds what the cell shows to them. */
 bool cell_is_number(struct text cell, struct number_habits *habits);
+
+/* As in 1.5 mm, which is no number. */
+bool cell_has_unit(struct text cell);

@@ -30,7 +30,7 @@ static enum row_end find_cut(const struct frame *frame, struct text row, struct 
 {
     const struct cell_table *table = frame->own;
     const struct cells cells = cells_of(row, table->dialect);
-    if (cell_lines_classify(row) != LINE_ROW || !has_position(frame, cells))
+    if (frame->text.classify(row) != LINE_ROW || !has_position(frame, cells))
         return ROW_WHOLE;
     const size_t count = cells_count(cells);
     if (count <= (size_t)(MAX(frame_find_role(frame, ROLE_Y), frame_find_role(frame, ROLE_Z)) - frame->columns))
@@ -88,7 +88,7 @@ static void drop_footer(const struct reader *reader, struct frame *frame)
     uint64_t notes = 0;
     for (bool ended = table->has_records; !ended;) {
         const struct text line = text_take_last_line(&body, reader->newline);
-        const bool is_row = cell_lines_classify(line) == LINE_ROW;
+        const bool is_row = frame->text.classify(line) == LINE_ROW;
         ended = is_row && !is_summary(line) && has_position(frame, cells_of(line, table->dialect));
         notes += is_row && !ended;
         if (notes > MAX_FOOTER_LINES || (text_length(body) == 0 && !ended))
@@ -192,7 +192,7 @@ orbray_status cell_rows_find(struct reader *reader, const struct cell_layout *la
     struct cells first = cells_of(text_before(layout->rows, reader->newline), dialect);
     for (struct text cell; cells_take(&first, &cell) && !first.ended;)
         table->separators++;
-    frame->text.classify = cell_lines_classify;
+    frame->text.classify = cell_lines_classifier(layout->numbered);
     frame->text.separator = dialect.separator;
     frame->read_rows = cell_table_read_rows;
     frame->settle_kind = settle_kind;

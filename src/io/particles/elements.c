@@ -8,6 +8,7 @@
 #define LAWRENCIUM 103
 /* A few dummy atoms do not stop the rest from being elements. */
 #define LEAST_KNOWN_SHARE 0.7
+#define KNOWN_NAMES_BITS 9
 
 typedef unsigned element_rule(struct text name);
 
@@ -41,8 +42,7 @@ unsigned element_nearest_in_weight(double mass)
 
 struct text element_letters(struct text name)
 {
-    while (name.begin < name.end && is_digit(*name.begin))
-        name.begin++;
+    name.begin = skip_digits(name.begin, name.end);
     const char *end = name.begin;
     while (end < name.end && is_letter(*end))
         end++;
@@ -111,7 +111,7 @@ static bool is_bead(struct text name)
     return is_among(short_key(name), beads, COUNT_OF(beads));
 }
 
-unsigned element_from_names(struct text name, struct text residue)
+static unsigned judge_names(struct text name, struct text residue)
 {
     static const short_name any_ion[] = {"", "ion", "ions"};
     if ((is_bead(name) && text_length(residue) > 0) || text_is_among(name, "UNK UNX"))
@@ -129,6 +129,32 @@ unsigned element_from_names(struct text name, struct text residue)
     const bool pyrrole = text_length(name) == 2 && memcmp(name.begin, "NA", 2) == 0 && !text_starts(residue, "NACL") &&
                          !text_starts(residue, "SOD");
     return pyrrole ? NITROGEN : element_from_atom_name(name);
+}
+
+/* For up to 7 bytes. They keep their letter case, and the length is in the key too. */
+static inline uint64_t exact_key(struct text text)
+{
+    uint64_t key = text_length(text);
+    for (const char *at = text.begin; at < text.end; at++)
+        key = key << 8 | (uint8_t)*at;
+    return key;
+}
+
+/* Rows repeat the same few pairs of names, and judging a pair costs more than the rest of a row. */
+unsigned element_from_names(struct text name, struct text residue)
+{
+    /* An unused entry is right as it is: two empty names have no element. */
+    static _Thread_local struct known_names {
+        uint64_t name, residue;
+        unsigned element;
+    } table[1 << KNOWN_NAMES_BITS];
+    if (text_length(name) >= sizeof(uint64_t) || text_length(residue) >= sizeof(uint64_t))
+        return judge_names(name, residue);
+    const uint64_t name_key = exact_key(name), residue_key = exact_key(residue), mixer = 0x9e3779b97f4a7c15u;
+    struct known_names *known = &table[(name_key * mixer + residue_key) * mixer >> (64 - KNOWN_NAMES_BITS)];
+    if (known->name != name_key || known->residue != residue_key)
+        *known = (struct known_names){name_key, residue_key, judge_names(name, residue)};
+    return known->element;
 }
 
 static unsigned from_atomic_number(struct text name)

@@ -11,14 +11,14 @@ static inline struct text fixed_text(struct text line, size_t begin, size_t end)
     return text_trim((struct text){line.begin + MIN(begin, length), line.begin + MIN(end, length)});
 }
 
-/* Accepts only what printf's %f writes in `width` columns: blanks, a sign, digits, a point and decimals. The result is
- * multiplied by 10^`power`, which is 0 or 1, without a second rounding. 17 bytes must be readable. */
+/* Accepts only what printf's %f writes in `width` columns: blanks, a sign, digits, a point or comma, and decimals.
+ * The result is multiplied by 10^`power`, which is 0 or 1, without a second rounding. 17 bytes must be readable. */
 __attribute__((always_inline)) static inline bool fixed_number(const char *at, size_t width, size_t power, double *out)
 {
     const byte_vector text = load_bytes(at), bytes = text - '0';
     const byte_vector are_digits = (byte_vector)(bytes <= 9);
     const size_t first = first_bit(~vector_mask((byte_vector)(text == ' ')));
-    const size_t point = first_bit(vector_mask((byte_vector)(text == '.')) | 1u << 15);
+    const size_t point = first_bit(vector_mask((byte_vector)((text == '.') | (text == ','))) | 1u << 15);
     if (width > 15 || point + 1 >= width)
         return false;
     const bool negative = at[first] == '-';

@@ -11,6 +11,19 @@ static const struct format *const formats[] = {&format_npy, &format_gsd,   &form
                                                &format_psf, &format_mmcif, &format_lammps_dump, &format_lammps_data,
                                                &format_gro, &format_xyz,   &format_pdb,         &format_points};
 
+#define UTF_16 "UTF-16 text (save it as UTF-8)"
+#define TELLING_BYTES 16
+
+/* Every other byte is 0, as in UTF-16 that has no mark. */
+static bool is_wide_text(struct text head)
+{
+    size_t alternating = 1;
+    while (alternating < MIN(text_length(head), TELLING_BYTES) &&
+           !head.begin[alternating] != !head.begin[alternating - 1])
+        alternating++;
+    return alternating == TELLING_BYTES;
+}
+
 /* Files that users may well try, and that deserve to be refused by name. */
 static const char *foreign_kind(struct text head)
 {
@@ -18,8 +31,8 @@ static const char *foreign_kind(struct text head)
         size_t offset, size;
         const char *bytes, *kind;
     } signatures[] = {
-        {0, 2, "\xff\xfe", "UTF-16 text (save it as UTF-8)"},
-        {0, 2, "\xfe\xff", "UTF-16 text (save it as UTF-8)"},
+        {0, 2, "\xff\xfe", UTF_16},
+        {0, 2, "\xfe\xff", UTF_16},
         {0, 5, "\3757zXZ", "compressed with xz"},
         {0, 3, "BZh", "compressed with bzip2"},
         {0, 4, "PK\3\4", "a zip or npz archive"},
@@ -34,7 +47,7 @@ static const char *foreign_kind(struct text head)
         if (text_length(head) >= signatures[i].offset + signatures[i].size &&
             memcmp(head.begin + signatures[i].offset, signatures[i].bytes, signatures[i].size) == 0)
             return signatures[i].kind;
-    return NULL;
+    return is_wide_text(head) ? UTF_16 : NULL;
 }
 
 static bool is_called(const struct format *format, const char *name)

@@ -1,5 +1,4 @@
-/* GROMACS coordinates, in nanometres. A frame is a title, a count, a row in fixed columns for each atom, and the box.
- */
+/* GROMACS coordinates, in nanometres. A frame is a title, a count, the atoms in fixed columns, and the box. */
 #include "io/particles/fixed_columns.h"
 #include "io/particles/format.h"
 #include "io/particles/gro_rows.h"
@@ -20,10 +19,11 @@ static enum line_kind classify(struct text line)
         at++;
     if (at == line.end || *at == '#')
         return LINE_IGNORED;
-    while (is_digit(*at))
-        at++;
-    if (gro_is_point(*at) || text_length(line) < GRO_LEAST_ROW)
+    at = skip_digits(at, line.end);
+    if (gro_is_point(*at))
         return LINE_STOP;
+    if (text_length(line) < GRO_LEAST_ROW)
+        return gro_is_row(line) ? LINE_ROW : LINE_STOP;
     return is_letter(*at) || gro_find_point(line.begin + GRO_NUMBERS_START, line.end) < line.end ? LINE_ROW : LINE_STOP;
 }
 

@@ -2,34 +2,31 @@
 
 #include "base/error.h"
 #include "io/particles/fixed_columns.h"
+#include "io/particles/gro_words.h"
 #include "io/particles/lines.h"
 #include "io/particles/molecular.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#define LABEL_WIDTH 5
+/* A sign, three digits and the point. */
+#define WIDTH_BEFORE_DECIMALS 5
 
 enum { RESIDUE_NUMBER, RESIDUE_NAME, NAME, ID, ELEMENT, X, VX = X + 3, COLUMN_COUNT = VX + 3 };
 
 /* A velocity is as wide as a position, with one more decimal. */
 struct layout {
     size_t width, decimals;
+    char point;
     bool has_velocities;
 };
-
-static const char *skip_digits(const char *at, const char *end)
-{
-    while (at < end && is_digit(*at))
-        at++;
-    return at;
-}
 
 /* The least distances, because a number may overflow its field, or touch the one before. */
 static struct layout measure(struct text row)
 {
     struct layout layout = {.width = text_length(row), .decimals = text_length(row)};
     const char *point = gro_find_point(row.begin + MIN(GRO_NUMBERS_START, text_length(row)), row.end);
+    layout.point = (char)(point < row.end ? *point : '.');
     for (size_t i = 0; i < 3 && point < row.end; i++) {
         const char *next = gro_find_point(point + 1, row.end);
         layout.decimals = MIN(layout.decimals, (size_t)(skip_digits(point + 1, row.end) - point - 1));
@@ -72,7 +69,7 @@ struct text gro_take_number(struct text *rest, size_t decimals)
 static inline bool is_in_place(const struct layout *layout, struct text row, size_t index)
 {
     const size_t end = GRO_NUMBERS_START + (index + 1) * layout->width, decimals = layout->decimals + (index >= 3);
-    return end <= text_length(row) && decimals < layout->width && row.begin[end - decimals - 1] == '.';
+    return end <= text_length(row) && decimals < layout->width && row.begin[end - decimals - 1] == layout->point;
 }
 
 /* The `index`th number after the labels. A field that is left blank is not made up for by the next. */
@@ -93,61 +90,18 @@ static inline size_t find_shift(const struct layout *layout, struct text row)
 {
     if (!is_digit(*row.begin) || is_in_place(layout, row, 0))
         return 0;
-    return (size_t)(skip_digits(row.begin + LABEL_WIDTH, row.end) - row.begin) - LABEL_WIDTH;
+    return (size_t)(skip_digits(row.begin + GRO_LABEL_WIDTH, row.end) - row.begin) - GRO_LABEL_WIDTH;
 }
 
 static inline struct text label(struct text row, size_t shift, size_t column)
 {
-    const size_t end = (column + 1) * LABEL_WIDTH + shift;
+    const size_t end = (column + 1) * GRO_LABEL_WIDTH + shift;
     if (column == ID)
-        return fixed_text(row, end - LABEL_WIDTH, (size_t)(find_position(row, shift) - row.begin));
-    return fixed_text(row, column == RESIDUE_NUMBER ? 0 : end - LABEL_WIDTH, end);
+        return fixed_text(row, end - GRO_LABEL_WIDTH, (size_t)(find_position(row, shift) - row.begin));
+    return fixed_text(row, column == RESIDUE_NUMBER ? 0 : end - GRO_LABEL_WIDTH, end);
 }
 
-static orbray_status read_number_slowly(const struct frame *frame, struct text row, size_t shift, size_t column,
-                                        double *out)
-{
-    const struct text text = column < X ? label(row, shift, column) : find_number(frame->own, row, shift, column - X);
-    if (number_from_text(text, out))
-        *out *= column < X ? 1 : GRO_ANGSTROMS;
-    else if (frame->columns[column].role == ROLE_VALUE)
-        *out = NAN;
-    else
-        return error_set(ORBRAY_ERROR_INPUT, "%s is '%s', which is not a number", frame->columns[column].name.string,
-                         text_excerpt(text).string);
-    return ORBRAY_OK;
-}
-
-static orbray_status read_row(const struct frame *frame, struct text row, struct row *out)
-{
-    const struct layout *layout = frame->own;
-    const size_t shift = find_shift(layout, row);
-#pragma GCC unroll 11
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        const enum role role = i < frame->column_count ? frame->columns[i].role : ROLE_NONE;
-        if (role == ROLE_NONE)
-            continue;
-        if (role >= ROLE_SPECIES && i == ELEMENT)
-            out->texts[role] =
-                molecular_symbol(element_from_names(label(row, shift, NAME), label(row, shift, RESIDUE_NAME)));
-        else if (role >= ROLE_SPECIES)
-            out->texts[role] = label(row, shift, i);
-        else if (i < X || !is_in_place(layout, row, i - X) ||
-                 !fixed_number(row.begin + GRO_NUMBERS_START + (i - X) * layout->width, layout->width, 1,
-                               &out->numbers[role]))
-            TRY(read_number_slowly(frame, row, shift, i, &out->numbers[role]));
-    }
-    return ORBRAY_OK;
-}
-
-static orbray_status read_rows(const struct frame *frame, struct chunk *chunk, size_t count, struct row *out)
-{
-    for (size_t i = 0; i < count; i++)
-        TRY(read_row(frame, lines_take_row(frame, chunk), &out[i]));
-    return ORBRAY_OK;
-}
-
-bool gro_is_row(struct text line)
+static bool fits_columns(struct text line)
 {
     if (text_length(line) < GRO_LEAST_ROW)
         return false;
@@ -170,6 +124,108 @@ bool gro_is_row(struct text line)
     return fits;
 }
 
+static orbray_status read_number(const struct frame *frame, struct text text, size_t column, double *out)
+{
+    if (number_from_text(text, out))
+        *out *= column < X ? 1 : GRO_ANGSTROMS;
+    else if (frame->columns[column].role == ROLE_VALUE)
+        *out = NAN;
+    else
+        return error_set(ORBRAY_ERROR_INPUT, "%s is '%s', which is not a number", frame->columns[column].name.string,
+                         text_excerpt(text).string);
+    return ORBRAY_OK;
+}
+
+static orbray_status read_words(const struct frame *frame, struct gro_words words, struct row *out)
+{
+    const struct layout *layout = frame->own;
+    for (size_t i = 0; i < MIN(frame->column_count, COLUMN_COUNT); i++) {
+        const enum role role = frame->columns[i].role;
+        const struct text text =
+            i < ELEMENT    ? words.labels[i]
+            : i == ELEMENT ? molecular_symbol(element_from_names(words.labels[NAME], words.labels[RESIDUE_NAME]))
+                           : gro_take_number(&words.numbers, layout->decimals + (i >= VX));
+        if (role == ROLE_NONE)
+            continue;
+        if (role >= ROLE_SPECIES)
+            out->texts[role] = text;
+        else
+            TRY(read_number(frame, text, i, &out->numbers[role]));
+    }
+    return ORBRAY_OK;
+}
+
+static orbray_status read_columns(const struct frame *frame, struct text row, struct row *out)
+{
+    const struct layout *layout = frame->own;
+    const size_t shift = find_shift(layout, row);
+#pragma GCC unroll 11
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        const enum role role = i < frame->column_count ? frame->columns[i].role : ROLE_NONE;
+        if (role == ROLE_NONE)
+            continue;
+        if (role >= ROLE_SPECIES && i == ELEMENT)
+            out->texts[role] =
+                molecular_symbol(element_from_names(label(row, shift, NAME), label(row, shift, RESIDUE_NAME)));
+        else if (role >= ROLE_SPECIES)
+            out->texts[role] = label(row, shift, i);
+        else if (i < X || !is_in_place(layout, row, i - X) ||
+                 !fixed_number(row.begin + GRO_NUMBERS_START + (i - X) * layout->width, layout->width, 1,
+                               &out->numbers[role]))
+            TRY(read_number(frame, i < X ? label(row, shift, i) : find_number(layout, row, shift, i - X), i,
+                            &out->numbers[role]));
+    }
+    return ORBRAY_OK;
+}
+
+static orbray_status read_row(const struct frame *frame, struct text row, struct row *out)
+{
+    const struct layout *layout = frame->own;
+    const bool aligned = is_in_place(layout, row, 0) && !memchr(row.begin, layout->point, GRO_NUMBERS_START);
+    if (!aligned && !fits_columns(row)) {
+        struct gro_words words;
+        if (gro_words_split(row, &words))
+            return read_words(frame, words, out);
+        const size_t id_end = GRO_NUMBERS_START + find_shift(layout, row);
+        if (id_end >= text_length(row) || !(is_digit(row.begin[id_end - 1]) || row.begin[id_end - 1] == '*') ||
+            gro_find_point(row.begin, row.end) < row.begin + id_end)
+            return error_set(ORBRAY_ERROR_INPUT,
+                             "the row is out of gro's fixed columns, and blanks do not part its labels");
+    }
+    return read_columns(frame, row, out);
+}
+
+static orbray_status read_rows(const struct frame *frame, struct chunk *chunk, size_t count, struct row *out)
+{
+    for (size_t i = 0; i < count; i++)
+        TRY(read_row(frame, lines_take_row(frame, chunk), &out[i]));
+    return ORBRAY_OK;
+}
+
+static size_t count_numbers(struct text numbers)
+{
+    size_t count = 0;
+    for (double number; count < 6 && number_from_text(gro_take_number(&numbers, SIZE_MAX), &number);)
+        count++;
+    return count;
+}
+
+bool gro_is_row(struct text line)
+{
+    struct gro_words words;
+    return fits_columns(line) || (gro_words_split(line, &words) && count_numbers(words.numbers) >= 3);
+}
+
+static struct layout measure_first(struct text row)
+{
+    struct gro_words words;
+    if (fits_columns(row) || !gro_words_split(row, &words))
+        return measure(row);
+    const char *fraction = gro_find_point(words.numbers.begin, words.numbers.end) + 1;
+    const size_t decimals = (size_t)(skip_digits(fraction, row.end) - fraction);
+    return (struct layout){decimals + WIDTH_BEFORE_DECIMALS, decimals, fraction[-1], count_numbers(words.numbers) > 3};
+}
+
 orbray_status gro_add_columns(struct text first, struct frame *frame)
 {
     static const char *const names[COLUMN_COUNT] = {"resid", "resname", "name", "id", "element", "x",
@@ -177,7 +233,7 @@ orbray_status gro_add_columns(struct text first, struct frame *frame)
     struct layout *layout = frame->own = malloc(sizeof *layout);
     if (!layout)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the columns");
-    *layout = measure(first);
+    *layout = measure_first(first);
     for (size_t i = 0; i < (layout->has_velocities ? COLUMN_COUNT : VX); i++)
         TRY(frame_add_column(frame, text_of(names[i]), i == RESIDUE_NAME || i == NAME ? COLUMN_TEXT : COLUMN_NUMBER));
     frame->read_rows = read_rows;

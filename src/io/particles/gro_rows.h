@@ -2,29 +2,12 @@
 #pragma once
 
 #include "io/particles/frame.h"
-
-#define GRO_ANGSTROMS 10 /* In a nanometre. */
-#define GRO_NUMBERS_START 20
-#define GRO_LEAST_ROW (GRO_NUMBERS_START + sizeof "0.0 0.0 0.0" - 1)
-
-/* Programs that heed the locale write commas. */
-static inline bool gro_is_point(char c)
-{
-    return c == '.' || c == ',';
-}
-
-/* The first decimal point, or else `end`. */
-static inline const char *gro_find_point(const char *at, const char *end)
-{
-    while (at < end && !gro_is_point(*at))
-        at++;
-    return at;
-}
+#include "io/particles/gro_layout.h"
 
 /* Removes the first of numbers that may touch. Where two do, it has `decimals` digits after its point. */
 struct text gro_take_number(struct text *rest, size_t decimals);
 
-/* Whether the line has every field in its place, as no other format's line does. */
+/* Whether the line has every field, in its place or as a word, as no other format's line does. */
 bool gro_is_row(struct text line);
 
 /* Gives the frame the columns that its first row shows, and the means to read them. */

@@ -21,6 +21,18 @@ static bool is_in_word(char c)
     return is_letter(c) || is_digit(c) || (unsigned char)c >= 0x80;
 }
 
+static struct text without_blanks(struct text text)
+{
+    struct text content = {text.end, text.end};
+    for (const char *at = text.begin; at < text.end;) {
+        const size_t blank = text_blank_size(text, at);
+        if (!blank)
+            content = (struct text){MIN(content.begin, at), at + 1};
+        at += MAX(blank, 1);
+    }
+    return content;
+}
+
 static bool is_upper(char c)
 {
     return is_letter(c) && !is_lower(c);
@@ -29,10 +41,11 @@ static bool is_upper(char c)
 /* PosX, XPosition and Points0 are two words each. */
 static struct text take_word(struct text *rest)
 {
-    while (rest->begin < rest->end && !is_in_word(*rest->begin))
-        rest->begin++;
+    const struct text whole = *rest;
+    while (rest->begin < rest->end && (!is_in_word(*rest->begin) || text_blank_size(whole, rest->begin)))
+        rest->begin += MAX(text_blank_size(whole, rest->begin), 1);
     const char *begin = rest->begin, *at = begin + (begin < rest->end);
-    while (at < rest->end && is_in_word(*at) && is_digit(*at) == is_digit(at[-1]) &&
+    while (at < rest->end && is_in_word(*at) && !text_blank_size(whole, at) && is_digit(*at) == is_digit(at[-1]) &&
            !(is_upper(*at) && (is_lower(at[-1]) || (at + 1 < rest->end && is_lower(at[1])))))
         at++;
     rest->begin = at;
@@ -45,7 +58,16 @@ const struct length_unit *headings_unit(struct text cell)
         cell.begin++;
     while (cell.begin < cell.end && !is_in_word(cell.end[-1]))
         cell.end--;
-    return units_find_length(cell);
+    /* Elsewhere, as in x_in, the word is too common. */
+    return units_find_length(text_is(cell, "in") ? text_of("inch") : cell);
+}
+
+struct excerpt headings_unit_name(const struct heading *heading)
+{
+    if (heading->unit)
+        return text_name(text_of(heading->unit->symbol));
+    const struct text brackets = without_blanks((struct text){heading->name.end, heading->whole.end});
+    return text_name(text_length(brackets) > 2 ? (struct text){brackets.begin + 1, brackets.end - 1} : text_of(""));
 }
 
 static int axis_of(char letter)
@@ -119,13 +141,15 @@ static struct heading read_heading(struct text whole, bool from_zero)
 {
     while (text_length(whole) >= 2 && (*whole.begin == '"' || *whole.begin == '\'') && whole.end[-1] == *whole.begin)
         whole = (struct text){whole.begin + 1, whole.end - 1};
+    whole = without_blanks(whole);
     struct heading heading = {.whole = whole, .name = whole};
     const struct text brackets = bracketed(whole);
     struct text rest = whole;
     if (brackets.begin && brackets.begin > whole.begin) {
         heading.unit = headings_unit(brackets);
-        const bool apart = is_space(brackets.begin[-1]);
-        heading.name = apart ? text_trim((struct text){whole.begin, brackets.begin}) : whole;
+        const struct text before = without_blanks((struct text){whole.begin, brackets.begin});
+        const bool apart = before.end < brackets.begin;
+        heading.name = apart ? before : whole;
         rest.end = heading.unit || (apart && !is_digit(brackets.begin[1])) ? brackets.begin : rest.end;
     }
     struct text words[MAX_WORDS + 1] = {{0}};

@@ -29,3 +29,5 @@ bool headings_find_axes(struct cells header, struct axes *out);
 
 /* The unit in a cell such as `nm`, `(nm)` or `[nm]`, or NULL. */
 const struct length_unit *headings_unit(struct text cell);
+/* The unit's symbol, or else what the heading has in brackets after its name; empty if neither. */
+struct excerpt headings_unit_name(const struct heading *heading);

@@ -20,6 +20,8 @@ struct header {
     struct style_clues clues;
     struct text units;
     struct moment moment;
+    struct text bad_box; /* A line of the box that cannot be read, and its number from 1. */
+    uint64_t bad_box_line;
 };
 
 /* A row that starts with a type's label still holds a number, which a heading does not. */
@@ -87,9 +89,11 @@ static bool read_box(struct text keyword, const double *numbers, size_t count, s
 /* What follows the key and an equals sign; `begin` is NULL if the line has no such pair. */
 static struct text value_of(struct text line, const char *key)
 {
-    for (line = text_after(line, key); line.begin; line = text_after(line, key))
-        if (text_starts(text_trim(line), "="))
+    for (line = text_after(line, key); line.begin; line = text_after(line, key)) {
+        text_skip(&line, "");
+        if (text_starts(line, "="))
             return text_after(line, "=");
+    }
     return line;
 }
 
@@ -118,6 +122,15 @@ static void read_entry(struct text line, struct header *header)
                                         : read_box(words[numeric], numbers, numeric, &header->clues.cell);
 }
 
+static bool names_box(struct text line)
+{
+    line = text_trim(text_before(line, '#'));
+    struct text last = {line.end, line.end};
+    while (last.begin > line.begin && is_letter(last.begin[-1]))
+        last.begin--;
+    return text_is_among(last, "xhi yhi zhi yz avec bvec cvec");
+}
+
 /* Removes the lines above the first section, and returns their number. */
 static uint64_t take_header(struct text *rest, char newline, struct header *out)
 {
@@ -130,9 +143,15 @@ static uint64_t take_header(struct text *rest, char newline, struct header *out)
             break;
         const enum line_kind kind = classify(line);
         const struct text heading = text_trim(text_before(line, '#'));
-        if (kind == LINE_STOP && (out->entries > 0 || (lines > 0 && text_is_among(heading, "Atoms Masses"))))
+        const bool is_box = (out->entries > 0 || out->atoms.begin) && names_box(line);
+        if (kind == LINE_STOP && !is_box && (out->entries > 0 || (lines > 0 && text_is_among(heading, "Atoms Masses"))))
             break;
+        const unsigned entries = out->entries;
         read_entry(line, out);
+        if (is_box && out->entries == entries && !out->bad_box_line) {
+            out->bad_box = heading;
+            out->bad_box_line = lines + 1;
+        }
         seen += kind != LINE_IGNORED;
         rest->begin = after.begin;
     }
@@ -211,7 +230,7 @@ static orbray_status read_velocities(struct reader *reader, struct frame *out)
 
 static orbray_status read_section(struct reader *reader, struct header *header, struct text line, struct frame *out)
 {
-    struct text heading = text_take_line(&line, '#');
+    struct text heading = text_before(text_take_line(&line, '#'), ':');
     const struct text first = text_take_word(&heading), second = text_take_word(&heading);
     if (text_is(first, "atoms"))
         return read_atoms(reader, header, line, out);
@@ -250,6 +269,10 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     struct header header;
     struct text rest = {reader->source.data, reader->source.data + reader->source.size};
     reader->line += take_header(&rest, reader->newline, &header);
+    if (header.bad_box_line)
+        return reader_place(reader, header.bad_box_line,
+                            error_set(ORBRAY_ERROR_INPUT, "expected the box's numbers before their names, found '%s'",
+                                      text_name(header.bad_box).string));
     source_consume(&reader->source, reader->source.size - text_length(rest));
     if (!(out->own = calloc(1, sizeof(struct atom_types))))
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the atom types");
@@ -264,6 +287,11 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     if (out->read_rows && reader->source.options->wants_bonds && out->bonds.count < header.bonds)
         return reader_truncated(reader, "it holds %zu of the %" PRIu64 " bonds that the header states",
                                 out->bonds.count, header.bonds);
+    const size_t types = ((const struct atom_types *)out->own)->count;
+    if (types > 0 && types < header.clues.types)
+        reader_warn(reader,
+                    "%s: only %zu of the %" PRIu64 " atom types are described, so masses and elements are left out",
+                    reader->source.path, types, header.clues.types);
     return out->read_rows ? describe(&header, out) : ORBRAY_OK;
 }
 
@@ -272,7 +300,7 @@ static bool recognises(struct text head, char newline)
 {
     struct header header;
     take_header(&head, newline, &header);
-    return header.entries + (header.atoms.begin && header.clues.types > 0) >= 2;
+    return header.entries + (header.bad_box_line > 0) + (header.atoms.begin && header.clues.types > 0) >= 2;
 }
 
 const struct format format_lammps_data = {"lammps-data", "data lmp", recognises, next_frame, false};

@@ -5,6 +5,7 @@
 #include "io/particles/table.h"
 #include "io/particles/units.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -187,12 +188,17 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
         return ORBRAY_OK;
     struct header header = {.count = COUNT_UNKNOWN};
     TRY(read_header(reader, &header, &line));
-    TRY(reader_place(reader, reader->line, describe_columns(line, &header, out)));
+    TRY(reader_place(reader, reader->line, describe_columns(text_before(line, '#'), &header, out)));
     if (header.has_box)
         out->cell = cell_if_real(header.cell);
     out->moment = header.moment;
     if (reader->kept)
         units_give(*(const struct unit_system *)reader->kept, out);
+    TRY(lines_peek(reader, classify, &line));
+    const size_t width = line.begin && classify(line) == LINE_ROW ? table_shape(line).field_count : 0;
+    if (width > out->column_count && reader->frames == 0)
+        reader_warn(reader, "%s:%" PRIu64 ": ITEM: ATOMS names %zu columns, but the row has %zu; the first are used",
+                    reader->source.path, reader->line + 1, out->column_count, width);
     return table_find_rows(reader, classify, header.count, out);
 }
 

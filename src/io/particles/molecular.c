@@ -80,7 +80,11 @@ void molecular_read_title(struct text title, struct moment *moment)
 {
     double time;
     uint64_t step;
-    if (molecular_numbers(word_after(title, "t="), 1, &time) == 1) {
+    struct text word = word_after(title, "t=");
+    struct text decimals = {word.end, title.end};
+    if (text_starts(decimals, ",") && is_digit(decimals.begin[1]))
+        word.end = text_take_word(&decimals).end;
+    if (molecular_numbers(word, 1, &time) == 1) {
         moment->has_time = true;
         moment->time = time;
         memcpy(moment->time_unit, "ps", sizeof "ps");

@@ -46,6 +46,7 @@ static const struct field {
 
 static enum line_kind classify(struct text line)
 {
+    line = pdb_record(line);
     if (pdb_is_atom(line))
         return LINE_ROW;
     return pdb_ends_frame(line) ? LINE_STOP : LINE_IGNORED;
@@ -75,7 +76,10 @@ static inline struct text field_text(struct text line, size_t field)
  * programs start any name in either, so the column is trusted only outside polymers. */
 static unsigned find_element(struct text line)
 {
-    unsigned element = element_from_symbol(field_text(line, ELEMENT));
+    /* A lost blank leaves the first of two letters alone at the segment's end. */
+    const struct text segment = field_text(line, SEGMENT), symbol = field_text(line, ELEMENT);
+    const bool early = text_length(segment) == 1 && text_length(symbol) == 1 && segment.end == symbol.begin;
+    unsigned element = element_from_symbol((struct text){symbol.begin - early, symbol.end});
     if (element)
         return element;
     const struct text name = field_text(line, NAME);
@@ -124,6 +128,10 @@ static orbray_status read_row(const struct frame *frame, struct text line, uint6
     if (text_length(line) < fields[Z].last)
         return error_set(ORBRAY_ERROR_INPUT, "the record ends before column %zu, where its coordinates should end",
                          fields[Z].last);
+    const char *x = line.begin + fields[X].first - 1;
+    if ((is_digit(x[-1]) || x[-1] == '-') && !is_space(x[0]) && x[4] != '.')
+        return error_set(ORBRAY_ERROR_INPUT, "x starts before column %zu: the record has lost some blanks",
+                         fields[X].first);
 #pragma GCC unroll 13
     for (size_t i = 0; i < FIELD_COUNT; i++) {
         const enum role role = frame->columns[i].role;
@@ -145,7 +153,7 @@ static orbray_status read_row(const struct frame *frame, struct text line, uint6
 static orbray_status read_rows(const struct frame *frame, struct chunk *chunk, size_t count, struct row *out)
 {
     for (size_t i = 0; i < count; i++)
-        TRY(read_row(frame, lines_take_row(frame, chunk), chunk->row + i, &out[i]));
+        TRY(read_row(frame, pdb_record(lines_take_row(frame, chunk)), chunk->row + i, &out[i]));
     return ORBRAY_OK;
 }
 
@@ -168,9 +176,9 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
         TRY(reader_peek(reader, &line));
         if (!line.begin)
             return ORBRAY_OK;
-        if (starts_frame(line))
+        if (starts_frame(pdb_record(line)))
             break;
-        TRY(pdb_note_record(reader, line, out));
+        TRY(pdb_note_record(reader, pdb_record(line), out));
         reader_skip(reader, line);
     }
     TRY(pdb_describe_frame(reader, out));
@@ -193,7 +201,7 @@ static bool recognises(struct text head, char newline)
 {
     static const char *const records[] = {"HEADER    ", "TITLE     ", "COMPND    ", "REMARK ", "CRYST1 "};
     while (text_length(head) > 0) {
-        const struct text line = text_take_line(&head, newline);
+        const struct text line = pdb_record(text_take_line(&head, newline));
         const struct text x = fixed_text(line, fields[X].first - 1, fields[X].last);
         if (starts_frame(line) && text_length(x) > 0 &&
             (!is_lower(*line.begin) || memchr(x.begin, '.', text_length(x))))

@@ -178,11 +178,12 @@ static orbray_status find_bonds(struct reader *reader, struct notes *notes)
             reach = SIZE_MAX - 1;
         }
         TRY(peek_at(reader, offset, &line));
-        if (!line.begin || pdb_is_record(line, "END") || (begin != SIZE_MAX && pdb_is_atom(line)))
+        const struct text record = line.begin ? pdb_record(line) : line;
+        if (!line.begin || pdb_is_record(record, "END") || (begin != SIZE_MAX && pdb_is_atom(record)))
             break;
-        if (text_starts(line, "CONECT"))
+        if (text_starts(record, "CONECT"))
             begin = MIN(begin, offset);
-        else if (reach == SIZE_MAX && pdb_ends_frame(line))
+        else if (reach == SIZE_MAX && pdb_ends_frame(record))
             reach = offset + MOLECULAR_LOOK_AHEAD;
     }
     offset = MIN(offset, source->size);
@@ -244,7 +245,7 @@ orbray_status pdb_describe_frame(struct reader *reader, struct frame *frame)
     struct text records = {source->data + (MAX(notes->bonds_begin, source->consumed) - source->consumed),
                            source->data + (notes->bonds_end - source->consumed)};
     while (text_length(records) > 0) {
-        const struct text line = text_take_line(&records, reader->newline);
+        const struct text line = pdb_record(text_take_line(&records, reader->newline));
         if (text_starts(line, "CONECT"))
             TRY(read_bonds(line, &frame->bonds));
     }

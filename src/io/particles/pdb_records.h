@@ -4,6 +4,15 @@
 #include "io/particles/frame.h"
 #include "io/particles/reader.h"
 
+/* From the record's name on. Pasting may indent a line, and files that were joined keep their byte-order marks. */
+static inline struct text pdb_record(struct text line)
+{
+    line = text_unmarked(line);
+    while (line.begin < line.end && is_space(*line.begin))
+        line.begin++;
+    return line;
+}
+
 static inline bool pdb_is_record(struct text line, const char *name)
 {
     return text_starts(line, name) && !is_letter(line.begin[strlen(name)]);

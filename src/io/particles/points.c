@@ -19,14 +19,14 @@ static orbray_status add_heading(struct frame *frame, const struct heading *head
 }
 
 /* The factor that turns a column's numbers into the unit of x. */
-static double conversion(const struct reader *reader, const struct heading *heading, const struct length_unit *unit)
+static double conversion(const struct reader *reader, const struct heading *heading, const struct heading *x)
 {
-    if (!unit || !heading->unit || heading->unit == unit)
-        return 1;
-    if (unit->metres > 0 && heading->unit->metres > 0)
-        return heading->unit->metres / unit->metres;
-    reader_warn(reader, "%s: %s is in %s but x is in %s, and their numbers are used as they are", reader->source.path,
-                text_name(heading->name).string, heading->unit->symbol, unit->symbol);
+    if (heading->unit && x->unit && heading->unit->metres > 0 && x->unit->metres > 0)
+        return heading->unit->metres / x->unit->metres;
+    const struct excerpt own = headings_unit_name(heading), of_x = headings_unit_name(x);
+    if (*own.string && *of_x.string && !text_is(text_of(own.string), of_x.string))
+        reader_warn(reader, "%s: %s is in %s but x is in %s, and their numbers are used as they are",
+                    reader->source.path, text_name(heading->name).string, own.string, of_x.string);
     return 1;
 }
 
@@ -42,7 +42,7 @@ static void assign_radius(const struct reader *reader, const struct cell_layout 
             (chosen && chosen != &frame->columns[i]))
             continue;
         frame_assign(frame, &frame->columns[i], ROLE_RADIUS);
-        frame->radius_scale = (diameter ? 0.5 : 1) * conversion(reader, &heading, layout->axes.headings[0].unit);
+        frame->radius_scale = (diameter ? 0.5 : 1) * conversion(reader, &heading, layout->axes.headings);
     }
 }
 
@@ -52,10 +52,22 @@ static void assign_axes(const struct reader *reader, const struct cell_layout *l
     const struct length_unit *unit = axes->headings[0].unit;
     for (enum role axis = ROLE_X; axis <= ROLE_Z && axes->columns[axis] != NO_COLUMN; axis++) {
         frame_assign(frame, &frame->columns[axes->columns[axis] + layout->indexed], axis);
-        frame->edges[axis][axis] = conversion(reader, &axes->headings[axis], unit);
+        frame->edges[axis][axis] = conversion(reader, &axes->headings[axis], axes->headings);
         frame->scaled |= frame->edges[axis][axis] != 1;
     }
     units_give((struct unit_system){unit ? unit->symbol : NULL, NULL}, frame);
+}
+
+static void warn_of_unused_z(const struct reader *reader, const struct cell_layout *layout)
+{
+    struct cells header = layout->header;
+    for (struct heading heading; !layout->axes.headings[2].rank && headings_take(&header, &heading);) {
+        if (heading.axis == 2 && heading.rank > 0) {
+            reader_warn(reader, "%s: the points are flat, since '%s' may not be their position; call it z if it is",
+                        reader->source.path, text_name(heading.whole).string);
+            return;
+        }
+    }
 }
 
 /* `X (pix)` beside `X (nm)` keeps its unit, so that a name means one column. */
@@ -81,6 +93,11 @@ static orbray_status add_named_columns(const struct reader *reader, const struct
                          "both '%s' and '%s' could be the position; call the columns to draw x, y and z, and no others",
                          text_name(rivals[0]).string, text_name(rivals[1]).string);
     const size_t count = layout->heading_count + layout->indexed;
+    const struct cells first = cells_of(text_before(layout->rows, reader->newline), layout->header.dialect);
+    const struct text x = cells_at(first, layout->axes.columns[0] + layout->indexed);
+    if (cell_has_unit(x))
+        return error_set(ORBRAY_ERROR_INPUT, "the first x is '%s'; a unit belongs in the heading, as in x (mm)",
+                         text_name(x).string);
     if (layout->dialect.blanks_part ? layout->width != count : layout->width > count)
         return error_set(ORBRAY_ERROR_INPUT, "%zu columns are named, but the first row has %zu%s", count, layout->width,
                          layout->dialect.separator == ',' ? "; decimal commas need semicolons between the cells" : "");
@@ -89,6 +106,7 @@ static orbray_status add_named_columns(const struct reader *reader, const struct
     for (struct heading heading; frame->column_count < count && headings_take(&header, &heading);)
         TRY(add_heading(frame, &heading));
     assign_axes(reader, layout, frame);
+    warn_of_unused_z(reader, layout);
     frame_assign_usual(frame);
     assign_radius(reader, layout, frame);
     tell_apart(layout, frame);
@@ -123,7 +141,7 @@ static orbray_status guess_columns(const struct cell_layout *layout, char newlin
 /* Programs for solid data leave z empty for flat data. */
 static bool lacks_every_z(const struct cell_layout *layout, char newline)
 {
-    struct place place = {.rest = layout->rows, .newline = newline};
+    struct place place = {.rest = layout->rows, .newline = newline, .numbered = layout->numbered};
     for (struct text line; place_peek_row(&place, &line);)
         if (!table_is_missing(
                 cells_at(place_take_cells(&place, layout->dialect), layout->axes.columns[2] + layout->indexed)))

@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/util.h"
+#include "io/particles/pasted.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -25,9 +26,8 @@ orbray_status reader_open(const char *path, const struct particle_options *optio
     *out = (struct reader){0};
     TRY(source_open(path, options, &out->source));
     TRY(source_fill(&out->source, HEAD_SIZE));
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (text_starts(reader_head(out), byte_order_mark))
-        source_consume(&out->source, strlen(byte_order_mark));
+    if (text_starts(reader_head(out), BYTE_ORDER_MARK))
+        source_consume(&out->source, strlen(BYTE_ORDER_MARK));
     const struct text head = reader_head(out);
     if (reader_at_end(out) && out->source.cut)
         return reader_error(out, "the %s is truncated", out->source.kind);
@@ -36,7 +36,8 @@ orbray_status reader_open(const char *path, const struct particle_options *optio
     /* An editor may have added a line feed to the end of a file of carriage returns. */
     const size_t length = text_length(head) - 1;
     out->newline = !memchr(head.begin, '\n', length) && memchr(head.begin, '\r', length) ? '\r' : '\n';
-    out->no_break_line = find_no_break_line(head, out->newline);
+    TRY(pasted_make_plain(&out->source, head, out->newline));
+    out->no_break_line = find_no_break_line(reader_head(out), out->newline);
     return pool_create(options->threads, &out->pool);
 }
 

@@ -6,7 +6,7 @@
 #include "io/particles/source.h"
 #include "io/particles/text.h"
 
-/* Text pasted from a web page has these, and they cannot be seen. */
+/* Errors name those that pasted.h leaves, since they cannot be seen. */
 #define NO_BREAK_SPACE "\xc2\xa0"
 /* Every line is shorter. */
 #define READER_MAX_LINE ((size_t)16 << 20)

@@ -226,6 +226,14 @@ orbray_status source_copy_pipe(const char *path, const struct particle_options *
     return status;
 }
 
+void source_replace(struct source *source, char *buffer, size_t size)
+{
+    unmap_file(source);
+    free(source->buffer);
+    source->data = source->rested = source->buffer = buffer;
+    source->size = source->capacity = size;
+}
+
 void source_consume(struct source *source, size_t size)
 {
     if (!source->stream)
@@ -237,7 +245,7 @@ void source_consume(struct source *source, size_t size)
 
 bool source_seek(struct source *source, size_t offset)
 {
-    if (source->stream || offset > source->mapping_size)
+    if (source->stream || !source->mapping || offset > source->mapping_size)
         return false;
     if (offset < source->consumed) {
         source_rest(source, source->mapping, source->data);

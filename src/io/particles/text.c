@@ -37,19 +37,44 @@ struct text text_trim(struct text text)
     return text;
 }
 
-static bool parts_words(char c)
+size_t text_blank_size(struct text whole, const char *at)
 {
-    return is_space(c) || c == ',' || c == ';' || c == '"' || c == '\'';
+    static const char *const wide[] = {"\u00a0", "\u202f", "\u2009"};
+    if ((unsigned char)*at < 0x80)
+        return is_space(*at);
+    for (size_t i = 0; i < COUNT_OF(wide); i++)
+        if (text_starts((struct text){at, whole.end}, wide[i]))
+            return strlen(wide[i]);
+    /* In Windows-1252, a no-break space is a byte that UTF-8 has only after other high ones. */
+    return *at == '\xa0' && (at == whole.begin || (unsigned char)at[-1] < 0x80);
+}
+
+static size_t gap_size(struct text whole, const char *at, const char *marks)
+{
+    if (at == whole.end || is_digit(*at))
+        return 0;
+    return strchr(marks, *at) ? 1 : text_blank_size(whole, at);
+}
+
+void text_skip(struct text *rest, const char *marks)
+{
+    for (size_t size; (size = gap_size(*rest, rest->begin, marks)) > 0;)
+        rest->begin += size;
+}
+
+struct text text_take_until(struct text *rest, const char *marks)
+{
+    const struct text whole = *rest;
+    while (rest->begin < rest->end && !gap_size(whole, rest->begin, marks))
+        rest->begin++;
+    return (struct text){whole.begin, rest->begin};
 }
 
 struct text text_take_word(struct text *rest)
 {
-    while (rest->begin < rest->end && parts_words(*rest->begin))
-        rest->begin++;
-    const char *begin = rest->begin;
-    while (rest->begin < rest->end && !parts_words(*rest->begin))
-        rest->begin++;
-    return (struct text){begin, rest->begin};
+    static const char marks[] = ",;\"'";
+    text_skip(rest, marks);
+    return text_take_until(rest, marks);
 }
 
 bool text_to_count(struct text text, uint64_t *out)

@@ -7,6 +7,8 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words of text are read with their first byte lowest");
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* A word can be loaded from any place in it, its end included. */
 struct text {
     const char *begin, *end;
@@ -50,6 +52,13 @@ static inline bool is_space(char c)
     return (unsigned char)c <= ' ';
 }
 
+static inline const char *skip_digits(const char *at, const char *end)
+{
+    while (at < end && is_digit(*at))
+        at++;
+    return at;
+}
+
 static inline size_t text_length(struct text text)
 {
     return (size_t)(text.end - text.begin);
@@ -84,6 +93,13 @@ static inline bool text_starts(struct text text, const char *prefix)
     return true;
 }
 
+/* Without a byte-order mark, which files that were joined have on later lines too. */
+static inline struct text text_unmarked(struct text line)
+{
+    line.begin += text_starts(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    return line;
+}
+
 bool text_is(struct text text, const char *string);
 /* What follows the first occurrence of `string`; `begin` is NULL if there is none. */
 struct text text_after(struct text text, const char *string);
@@ -94,6 +110,11 @@ struct text text_before(struct text text, char c);
 struct text text_take_last_line(struct text *rest, char newline);
 
 struct text text_trim(struct text text);
+/* The bytes of the blank at `at`, or 0. It knows the no-break and thin spaces of pasted text, so it is for headers. */
+size_t text_blank_size(struct text whole, const char *at);
+/* These remove such blanks and any of `marks`, or else remove and return all that precedes the first of them. */
+void text_skip(struct text *rest, const char *marks);
+struct text text_take_until(struct text *rest, const char *marks);
 /* Removes and returns the first word of a header line, where blanks, commas, semicolons and quotes all part words. */
 struct text text_take_word(struct text *rest);
 /* Accepts digits alone. A count too large to hold becomes UINT64_MAX. */

@@ -1,6 +1,7 @@
 /* XYZ: a count, a comment, and a row for each atom. In extended XYZ the comment names the columns, as
  * Properties=name:type:width:... */
 #include "base/util.h"
+#include "io/particles/cell_layout.h"
 #include "io/particles/elements.h"
 #include "io/particles/format.h"
 #include "io/particles/number.h"
@@ -12,12 +13,11 @@
 #include <stdio.h>
 
 #define MAX_TITLE_LINES 100
+#define MAX_HEADER_START 256
 
 static inline bool is_count(struct text content)
 {
-    const char *at = content.begin;
-    while (is_digit(*at))
-        at++;
+    const char *at = skip_digits(content.begin, content.end);
     const struct text rest = table_content((struct text){at, content.end});
     if (at == content.begin || rest.begin < rest.end)
         return at > content.begin && text_starts(rest, "atoms");
@@ -26,7 +26,7 @@ static inline bool is_count(struct text content)
 
 static inline enum line_kind classify(struct text line)
 {
-    const struct text content = table_content(line);
+    const struct text content = table_content(text_unmarked(line));
     /* Open Babel and others put the cell after the atoms. */
     if (content.begin == content.end || text_starts(content, "vec") || text_starts(content, "offset"))
         return LINE_IGNORED;
@@ -44,7 +44,8 @@ static struct text find_properties(struct text comment)
     static const char key[] = "properties";
     for (struct text rest = text_after(comment, key); rest.begin; rest = text_after(rest, key)) {
         const char *start = rest.begin - strlen(key);
-        struct text value = text_trim(rest);
+        struct text value = rest;
+        text_skip(&value, "");
         if ((start > comment.begin && (is_letter(start[-1]) || start[-1] == '_')) || !text_starts(value, "="))
             continue;
         value.begin++;
@@ -115,12 +116,16 @@ static orbray_status take_comment(struct reader *reader, struct text *out)
     }
 }
 
-static orbray_status read_columns(struct reader *reader, struct frame *frame)
+/* `has_header` says that the comment could be that of a table, whose title is a number. */
+static orbray_status read_columns(struct reader *reader, struct frame *frame, bool *has_header)
 {
     struct text line;
     TRY(take_comment(reader, &line));
-    if (line.begin)
-        xyz_read_comment(line, frame);
+    if (line.begin && !xyz_read_comment(line, frame) && reader->frames == 0)
+        reader_warn(reader,
+                    "%s:%" PRIu64 ": Lattice is left out: it needs nine numbers, or three, within one pair of quotes",
+                    reader->source.path, reader->line);
+    *has_header = line.begin && reader->frames == 0 && cell_layout_is_header(text_first(line, MAX_HEADER_START));
     const struct text properties = find_properties(line);
     if (properties.begin)
         return reader_place(reader, reader->line, add_properties(frame, properties));
@@ -151,11 +156,16 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     if (!line.begin)
         return ORBRAY_OK;
     reader_skip(reader, line);
+    line = text_unmarked(line);
     uint64_t count;
     TRY(table_stated_count(reader, text_take_word(&line), &count));
-    TRY(read_columns(reader, out));
+    bool has_header;
+    TRY(read_columns(reader, out, &has_header));
     frame_assign_usual(out);
-    TRY(table_find_rows(reader, classify, count, out));
+    const orbray_status status = table_find_rows(reader, classify, count, out);
+    if (status == ORBRAY_ERROR_INPUT && has_header)
+        return error_set(status, "%s; it was read as XYZ, and a table needs --format csv", orbray_last_error());
+    TRY(status);
     struct text body = lines_body(reader, out);
     while (text_length(body) > 0 && classify(line = text_take_last_line(&body, reader->newline)) == LINE_IGNORED)
         xyz_read_cell_line(line, &out->cell);

@@ -12,33 +12,19 @@ static bool is_one_of(char c, const char *set)
     return c != '\0' && strchr(set, c);
 }
 
-static void skip_over(struct text *rest, const char *set)
-{
-    while (rest->begin < rest->end && (is_space(*rest->begin) || is_one_of(*rest->begin, set)))
-        rest->begin++;
-}
-
-static struct text take_until(struct text *rest, const char *set)
-{
-    const char *begin = rest->begin;
-    while (rest->begin < rest->end && !is_space(*rest->begin) && !is_one_of(*rest->begin, set))
-        rest->begin++;
-    return (struct text){begin, rest->begin};
-}
-
 static struct text take_item(struct text *list)
 {
     static const char marks[] = ",;\"'[]{}()";
-    skip_over(list, marks);
-    return take_until(list, marks);
+    text_skip(list, marks);
+    return text_take_until(list, marks);
 }
 
 /* A word, or all that quotes or brackets enclose. A spreadsheet doubles the quotes. */
 static struct text take_value(struct text *rest)
 {
-    skip_over(rest, "");
+    text_skip(rest, "");
     if (text_length(*rest) == 0 || !is_one_of(*rest->begin, "\"'[{"))
-        return take_until(rest, ";");
+        return text_take_until(rest, ";");
     const char *begin = rest->begin;
     if (is_one_of(*begin, "\"'")) {
         rest->begin += text_starts(*rest, "\"\"") && begin + 2 < rest->end && !is_space(begin[2]) ? 2 : 1;
@@ -63,8 +49,8 @@ static size_t read_numbers(struct text list, double out[9])
     const bool decimal_commas = !text_after(list, ".").begin && !text_after(list, ", ").begin &&
                                 !text_after(list, "[").begin && text_after(list, " ").begin;
     for (size_t count = 0;; count++) {
-        skip_over(&list, "\"'{");
-        const struct text item = decimal_commas ? take_until(&list, "") : take_item(&list);
+        text_skip(&list, "\"'{");
+        const struct text item = decimal_commas ? text_take_until(&list, "") : take_item(&list);
         if (text_length(item) == 0)
             return count;
         if (count == 9 || !number_from_text(item, &out[count]))
@@ -73,7 +59,7 @@ static size_t read_numbers(struct text list, double out[9])
 }
 
 /* Three edges, or the three lengths of a rectangular cell. */
-static void read_lattice(struct text value, struct cell *cell)
+static bool read_lattice(struct text value, struct cell *cell)
 {
     double numbers[9];
     const size_t count = read_numbers(value, numbers);
@@ -81,6 +67,7 @@ static void read_lattice(struct text value, struct cell *cell)
         memcpy(cell->edges, numbers, sizeof cell->edges);
     for (int axis = 0; axis < 3 && count == 3; axis++)
         cell->edges[axis][axis] = numbers[axis];
+    return count == 9 || count == 3;
 }
 
 /* One flag stands for all three. */
@@ -119,9 +106,7 @@ static void read_key(struct text key, struct text value, struct text rest, struc
 {
     double numbers[9];
     uint64_t step;
-    if (text_is(key, "lattice")) {
-        read_lattice(value, &frame->cell);
-    } else if (text_is(key, "origin") && read_numbers(value, numbers) == 3) {
+    if (text_is(key, "origin") && read_numbers(value, numbers) == 3) {
         memcpy(frame->cell.corner, numbers, sizeof frame->cell.corner);
     } else if (text_is(key, "pbc")) {
         read_periodic(value, &frame->cell);
@@ -136,14 +121,14 @@ static void read_key(struct text key, struct text value, struct text rest, struc
     }
 }
 
-void xyz_read_comment(struct text comment, struct frame *frame)
+bool xyz_read_comment(struct text comment, struct frame *frame)
 {
     frame->cell = (struct cell){.periodic = {true, true, true}};
-    bool from_cp2k = false;
+    bool from_cp2k = false, understood = true;
     while (text_length(comment) > 0) {
-        skip_over(&comment, ",;\"'=:");
-        const struct text key = take_until(&comment, ",;\"'=:");
-        skip_over(&comment, "\"'");
+        text_skip(&comment, ",;\"'=:");
+        const struct text key = text_take_until(&comment, ",;\"'=:");
+        text_skip(&comment, "\"'");
         struct text ahead = comment;
         if (text_is(key, "in")) /* As in "coordinates in bohr". */
             read_unit(take_item(&ahead), frame);
@@ -151,11 +136,14 @@ void xyz_read_comment(struct text comment, struct frame *frame)
             continue;
         comment.begin++;
         const struct text value = take_value(&comment);
+        if (text_is(key, "lattice"))
+            understood = read_lattice(value, &frame->cell);
         read_key(key, value, comment, frame);
         if (from_cp2k && text_is(key, "time") && !frame->moment.time_unit[0])
             units_give((struct unit_system){NULL, "fs"}, frame);
         from_cp2k = text_is(key, "i");
     }
+    return understood;
 }
 
 void xyz_read_cell_line(struct text line, struct cell *cell)

@@ -1,0 +1,58 @@
+#include "io/particles/pasted.h"
+
+#include "base/error.h"
+#include "base/util.h"
+
+#include <stdlib.h>
+
+/* The file is copied, and a larger one has hardly been through a clipboard. */
+#define MAX_PASTED_BYTES ((size_t)8 << 20)
+
+static bool has_wide_blank(struct text text)
+{
+    for (const char *at = text.begin; at < text.end; at++)
+        if ((unsigned char)*at >= 0x80 && text_blank_size(text, at) > 0)
+            return true;
+    return false;
+}
+
+static bool starts_with_group(const char *at)
+{
+    return is_digit(at[0]) && is_digit(at[1]) && is_digit(at[2]) && !is_digit(at[3]);
+}
+
+/* Returns the end of the copy. In a line without plain blanks, the wide ones must be what parts its words. */
+static char *copy_line(struct text line, char *to)
+{
+    const bool may_group = memchr(line.begin, ' ', text_length(line)) || memchr(line.begin, '\t', text_length(line));
+    for (const char *at = line.begin; at < line.end;) {
+        const size_t size = is_space(*at) ? 0 : text_blank_size(line, at);
+        if (size == 0 || (may_group && at > line.begin && is_digit(at[-1]) && starts_with_group(at + size))) {
+            *to++ = *at++;
+        } else {
+            *to++ = ' ';
+            at += size;
+            line.begin = at;
+        }
+    }
+    return to;
+}
+
+orbray_status pasted_make_plain(struct source *source, struct text head, char newline)
+{
+    if (memchr(head.begin, '\0', text_length(head)) || !has_wide_blank(head))
+        return ORBRAY_OK;
+    TRY(source_fill(source, MAX_PASTED_BYTES + 1));
+    if (source->size > MAX_PASTED_BYTES)
+        return ORBRAY_OK;
+    char *copy = calloc(source->size + SOURCE_PADDING, 1);
+    if (!copy)
+        return error_set(ORBRAY_ERROR_MEMORY, "%s: not enough memory to read it", source->path);
+    char *end = copy;
+    for (struct text rest = {source->data, source->data + source->size}; text_length(rest) > 0;) {
+        const struct text line = text_take_line(&rest, newline);
+        end = copy_line((struct text){line.begin, rest.begin}, end);
+    }
+    source_replace(source, copy, (size_t)(end - copy));
+    return ORBRAY_OK;
+}
