@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define MAX_FILE_BYTES (1 << 20)
 /* With a no-break space, a byte-order mark and the end-of-file mark of DOS. */
@@ -21,6 +22,27 @@ struct fields {
     int bytes; /* Whole numbers from 0 to 255. */
     uint32_t color;
 };
+
+static const char *after_field(const char *text)
+{
+    text += strspn(text, SEPARATORS);
+    return text + strcspn(text, SEPARATORS);
+}
+
+static bool starts_with_word(const char *text, const char *word)
+{
+    const char *end = after_field(text);
+    text += strspn(text, SEPARATORS);
+    return end > text && strncasecmp(text, word, (size_t)(end - text)) == 0;
+}
+
+/* As in index,r,g,b. */
+static bool heads_an_index(const char *line)
+{
+    const char *second = after_field(line);
+    return isalpha((uint8_t)line[strspn(line, SEPARATORS)]) && starts_with_word(second, "red") &&
+           starts_with_word(after_field(second), "green");
+}
 
 static struct fields read_fields(const char *text)
 {
@@ -53,14 +75,18 @@ static bool is_blank_or_comment(const char *line)
 static orbray_status read_lines(const char *path, char *text, struct color_map *map)
 {
     map->count = 0;
+    bool indexed = false;
+    uint32_t all_bits = 0;
     for (unsigned number = 1; text; number++) {
         const size_t length = strcspn(text, "\r\n");
         const bool two_bytes = text[length] == '\r' && text[length + 1] == '\n';
         const char *line = strsep(&text, "\r\n");
         if (two_bytes)
             text++;
-        const struct fields fields = read_fields(line);
+        const struct fields fields =
+            read_fields(indexed && read_fields(after_field(line)).numbers == 3 ? after_field(line) : line);
         const bool title = map->count == 0 && fields.numbers < 2;
+        indexed |= title && heads_an_index(line);
         if (title || is_blank_or_comment(line))
             continue;
         if (fields.bytes < 3)
@@ -71,7 +97,10 @@ static orbray_status read_lines(const char *path, char *text, struct color_map *
             return error_set(ORBRAY_ERROR_INPUT, "%s:%u: a palette has at most %d colours", path, number,
                              MAP_MAX_COLORS);
         map->colors[map->count++] = fields.color;
+        all_bits |= fields.color;
     }
+    if (all_bits && !(all_bits & ~0x010101u))
+        return error_set(ORBRAY_ERROR_INPUT, "%s: no level is above 1, but a .map file's run from 0 to 255", path);
     if (map->count == 0)
         return error_set(ORBRAY_ERROR_INPUT, "%s: no colours: a .map file has a line of red, green and blue for each",
                          path);

@@ -67,6 +67,8 @@ const struct field *fields_find(struct fields *fields, const char *key)
         const struct field *field = &fields->items[i];
         if (strcasecmp(field->key, key) != 0)
             continue;
+        if (field->lacks_colon)
+            fields_refuse(fields, field->line, "%s needs a colon before its value", key);
         if (found && !fields->last_wins && strcmp(found->value, field->value) != 0)
             fields_refuse(fields, field->line, "%s has another value on line %u", key, found->line);
         found = field;
@@ -90,11 +92,19 @@ static bool is_number(const char *text, const char *points)
 }
 
 /* As in 4,036, if 4036 would do as well. */
-static bool comma_may_group(const char *text, double high)
+static bool may_group(const char *text, char mark, double high)
 {
     const size_t before = strspn(text, DIGITS);
-    return before >= 1 && before <= 3 && *text != '0' && text[before] == ',' && strlen(text) == before + 4 &&
+    return before >= 1 && before <= 3 && *text != '0' && text[before] == mark && strlen(text) == before + 4 &&
            strspn(text + before + 1, DIGITS) == 3 && high > FIELDS_MAX_COORDINATE;
+}
+
+static void refuse_grouping_point(struct fields *fields, const struct field *field, const char *text, double high)
+{
+    if (may_group(text, '.', high))
+        fields_refuse(fields, field->line,
+                      "the point in %s '%s' may part thousands: write the number without it, or with an exponent",
+                      field->key, text);
 }
 
 double field_number(struct fields *fields, const struct field *field, char *text, double low, double high)
@@ -103,9 +113,12 @@ double field_number(struct fields *fields, const struct field *field, char *text
         fields_refuse(fields, field->line, "%s needs a decimal number, not '%s'", field->key, SHOWN(text));
         return low;
     }
-    if (comma_may_group(text, high))
+    if (may_group(text, ',', high))
         fields_refuse(fields, field->line, "the comma in %s '%s' is ambiguous: write a point, or leave it out",
                       field->key, text);
+    if (fields->has_comma)
+        refuse_grouping_point(fields, field, text, high);
+    fields->has_comma |= strchr(text, ',') != NULL;
     for (char *odd = strpbrk(text, ",dD"); odd; odd = strpbrk(odd, ",dD"))
         *odd = *odd == ',' ? '.' : 'e';
     const double value = decimal_parse(text, NULL);
@@ -148,6 +161,7 @@ uint64_t fields_whole(struct fields *fields, const char *key, uint64_t absent, d
     const struct field *field = fields_find(fields, key);
     if (!field)
         return absent;
+    refuse_grouping_point(fields, field, field->value, high);
     const double value = field_number(fields, field, field->value, low, high);
     if (value != floor(value))
         fields_refuse(fields, field->line, "%s needs a whole number, not '%s'", key, SHOWN(field->value));

@@ -14,6 +14,7 @@ struct field {
     char key[LOCATION_NAME_SIZE]; /* Cut short if longer. */
     char *value;                  /* In the file's text. */
     unsigned line;
+    bool lacks_colon; /* It is a remark, unless its key is asked for. */
 };
 
 struct fields {
@@ -22,6 +23,7 @@ struct fields {
     size_t count;
     bool last_wins;     /* Otherwise a key may be repeated only with the same value. */
     bool decimal_comma; /* It may stand for the point. */
+    bool has_comma;     /* It has, in a number that was read. */
     orbray_status status;
 };
 

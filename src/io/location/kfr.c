@@ -9,19 +9,26 @@
 
 #define USUAL_RADIUS 10000
 #define CUSTOM_PRESET 3
+#define NUMBERS "0123456789.,eE+- \t"
 
 static const char *const view_keys[] = {"Re", "Im", "Zoom", "Iterations"};
 
 /* A title or a remark is passed over, but not what would leave the view wrong. */
-static void check_stray_line(struct fields *fields, const char *line, unsigned number)
+static void check_stray_line(struct fields *fields, char *line, unsigned number)
 {
-    if (fields->count > 0 && strpbrk(line, "0123456789") && !line[strspn(line, "0123456789.,eE+-")])
+    if (fields->count > 0 && strpbrk(line, "0123456789") && !line[strspn(line, NUMBERS)])
         fields_refuse(fields, number, "a number without a key: a value must be on one line");
-    const size_t length = strcspn(line, " \t=,;");
-    const char *value = line + length + strspn(line + length, " \t=,;+-.");
+    char *key_end = line + strcspn(line, " \t=,;");
+    const char *value = key_end + strspn(key_end, " \t=,;+-.");
+    bool is_entry = strchr("#;", value[strspn(value, NUMBERS)]) != NULL;
     for (size_t i = 0; i < COUNT_OF(view_keys); i++)
-        if (text_is((struct text){line, line + length}, view_keys[i]) && is_digit(*value))
-            fields_refuse(fields, number, "%s needs a colon before its value", view_keys[i]);
+        is_entry |= text_is((struct text){line, key_end}, view_keys[i]);
+    if (!is_digit(*value) || !is_entry)
+        return;
+    *key_end = '\0';
+    fields_add(fields, line, key_end, number);
+    if (fields->status == ORBRAY_OK)
+        fields->items[fields->count - 1].lacks_colon = true;
 }
 
 static void split_lines(struct fields *fields, char *text)
@@ -29,7 +36,7 @@ static void split_lines(struct fields *fields, char *text)
     fields->decimal_comma = true;
     for (unsigned number = 1; text; number++) {
         char *value = strsep(&text, "\n");
-        const char *key = trim_in_place(strsep(&value, ":"));
+        char *key = trim_in_place(strsep(&value, ":"));
         if (value)
             fields_add(fields, key, value, number);
         else

@@ -122,6 +122,21 @@ static bool moves_start(const char *params)
     return false;
 }
 
+/* Such a word is the rest of a value that a blank or a line end has cut off, or has a colon for its equals sign. Only
+ * colours, which are not used, may hold anything. */
+static void check_stray_words(struct fields *fields)
+{
+    bool in_colors = false;
+    for (size_t i = 0; i < fields->count; i++) {
+        const struct field *field = &fields->items[i];
+        in_colors = *field->value ? strcasecmp(field->key, "colors") == 0 : in_colors;
+        if (!*field->value && !in_colors &&
+            (is_digit(field->key[strspn(field->key, "+-.eE")]) || strpbrk(field->key, ":/")))
+            fields_refuse(fields, field->line, "'%s' is not key=value; a line that goes on must end with a backslash",
+                          text_excerpt(text_of(field->key)).string);
+    }
+}
+
 static void check_formula(struct fields *fields, const struct entry *entry)
 {
     static const struct {
@@ -133,6 +148,7 @@ static void check_formula(struct fields *fields, const struct entry *entry)
                  {"bailoutest", "mod", "with another bailout test"}};
     if (!entry->closed)
         fields_refuse(fields, entry->line, "the entry has no closing brace");
+    check_stray_words(fields);
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         const struct field *field = find_unusual(fields, rules[i].key, rules[i].usual);
         if (field)

@@ -16,6 +16,23 @@ static bool has_key_from(const struct fields *fields, const char *prefix)
     return false;
 }
 
+/* A key that is left out has a default, which is not meant if the key stands in the wrong table or has a short name. */
+static void check_places(struct fields *fields, const char *const keys[4])
+{
+    static const char *const names[4] = {"real re", "imag im", "zoom", "iterations"};
+    for (size_t k = 0; k < COUNT_OF(names); k++) {
+        const size_t count = fields_find(fields, keys[k]) ? 0 : fields->count;
+        for (const struct field *field = fields->items; field < fields->items + count; field++) {
+            const char *dot = strrchr(field->key, '.');
+            const bool is_other =
+                text_starts(text_of(field->key), "reference.") || text_starts(text_of(field->key), "newton.");
+            if (!is_other && text_is_among(text_of(dot ? dot + 1 : field->key), names[k]))
+                fields_refuse(fields, field->line, "%s is not read: with the file's other keys it must be %s",
+                              text_excerpt(text_of(field->key)).string, keys[k]);
+        }
+    }
+}
+
 /* A side that is left out has its program's default, unless both are. */
 static void read_size(struct fields *fields, const char *const keys[2], const uint32_t usual[2], uint64_t divisor,
                       uint32_t size[2])
@@ -70,6 +87,7 @@ static void read_fraktaler(struct fields *fields, struct location *out)
 {
     out->format = "fraktaler-3";
     check_formulas(fields);
+    check_places(fields, (const char *[]){"location.real", "location.imag", "location.zoom", "bailout.iterations"});
     const char *re = fields_coordinate(fields, "location.real", "0");
     out->center = fields_point(fields, re, fields_coordinate(fields, "location.imag", "0"));
     out->zoom = fields_zoom(fields, "location.zoom");
@@ -93,6 +111,7 @@ static void read_fraktaler(struct fields *fields, struct location *out)
 static void read_rust_fractal(struct fields *fields, struct location *out)
 {
     out->format = "rust-fractal";
+    check_places(fields, (const char *[]){"real", "imag", "zoom", "iterations"});
     const char *re = fields_coordinate(fields, "real", "-0.75");
     out->center = fields_point(fields, re, fields_coordinate(fields, "imag", "0"));
     out->zoom = fields_zoom(fields, "zoom");
