@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #define OLD_TEXT "an older file"
@@ -35,7 +36,7 @@ static const struct {
                   "HETATM    2  H1  HOH A   1       0.960   0.000   0.000  1.00  0.00           H\n"
                   "HETATM    3  H2  HOH A   1       5.760   0.930   0.000  1.00  0.00           H\nCONECT    1    2\n"},
     {"water.cif", "data_w\nloop_\n_atom_site.type_symbol\n_atom_site.Cartn_x\n_atom_site.Cartn_y\n_atom_site.Cartn_z\n"
-                  "O 0 0 0\nH 0.96 0 0\n"},
+                  "O 0 0 0\nH\u00a00.96 0 0\n"},
     {"water.xyz", "2\nLattice=\"4 0 0 0 4 0 0 0 4\" Properties=species:S:1:pos:R:3\nO 0 0 0\nH 0.96 0 0\n"},
     {"water.gro",
      "w\n2\n    1SOL     OW    1   0.100   0.100   0.100\n    1SOL    HW1    2   0.196   0.100   0.100\n 1 1 1\n"},
@@ -55,6 +56,9 @@ static const struct {
     {"place.toml", "[location]\nreal = \"-0.5\"\nimag = \"0\"\nzoom = \"1\"\n"},
     {"place.par", "home { reset=2004 type=mandel center-mag=-0.5/0/0.7 maxiter=50 }\n"},
     {"colors.map", "0 0 0\n255 0 0\n0 255 9\n"},
+    /* In place of the real one, which takes too long to start a thousand times. */
+    {"ffmpeg", "#!/bin/sh\nfor target; do :; done\n"
+               "case $target in -) ;; part-*) cat frame-* >$target ;; *) cat segment-* >$target ;; esac\n"},
 };
 
 static const struct job jobs[] = {
@@ -73,6 +77,7 @@ static const struct job jobs[] = {
     {RENDER, "points.csv", "out/a.png", {"shading", "path", "environment", "sky.hdr"}},
     {RENDER, "scene.json", "out/a.png", {0}},
     {RENDER, "run.dump.gz", "out/1.png", {"output", "out/%d.png", "freeze", "both", "select", "z < 9"}},
+    {RENDER, "run.dump.gz", "out/a.mp4", {0}},
     {FRACTAL,
      NULL,
      "out/count.npy",
@@ -262,6 +267,11 @@ static int make_inputs(void **state)
     assert_int_equal(enter_cache_folder(state) || mkdir("out", 0700), 0);
     for (size_t i = 0; i < COUNT_OF(inputs); i++)
         write_text(inputs[i].name, inputs[i].text);
+    char *folder = getcwd(NULL, 0), *path;
+    assert_true(asprintf(&path, "%s:%s", folder, getenv("PATH")) > 0);
+    assert_int_equal(chmod("ffmpeg", 0700) || setenv("PATH", path, true), 0);
+    free(path);
+    free(folder);
     static const struct job pictures[] = {{FRACTAL, NULL, "raw.exr", {"samples", "1"}},
                                           {FRACTAL, "deep.kfr", "saved.png", {0}}};
     for (size_t i = 0; i < COUNT_OF(pictures); i++) {
