@@ -225,3 +225,20 @@ def test_devices_agree_on_overlapping_shapes(levels, device, tmp_path, count, sh
     flags = ["--size", "96x64", "--samples", 1, "--shading", shading, "--bounces", 4]
     difference = np.abs(levels(path, *flags) - levels(path, *flags, on="cpu"))
     assert (difference.max(axis=2) > 2).mean() < 0.002
+
+
+def test_devices_agree_on_shapes_among_sparse_particles(levels, device, tmp_path):
+    """On a GPU, occlusion rays pass over the spheres that the grid marks as out of their way."""
+    if device == "cpu":
+        pytest.skip("the CPU is the reference")
+    dice = np.random.default_rng(5)
+    np.save(tmp_path / "dust.npy", np.c_[dice.normal(0, 3, (30000, 3)), dice.uniform(0.01, 0.05, 30000)])
+    places = dice.normal(0, 3, (300, 2, 3))
+    shapes = [disk(at, way, 0.1) if way[0] > 0 else cylinder(at, at + way / 20, 0.04) for at, way in places]
+    scene = {"particles": "dust.npy", "shapes": shapes, "eye": [0, -9, 2], "look-at": [0, 0, 0]}
+    path = tmp_path / "dust.json"
+    path.write_text(json.dumps(scene, default=lambda array: array.tolist()))
+    flags = ["--size", "96x64", "--samples", 1, "--shading", "ao", "--ao-rays", 32]
+    expected = levels(path, *flags, on="cpu")
+    assert expected.std() > 10
+    assert (np.abs(levels(path, *flags) - expected).max(axis=2) > 2).mean() < 0.01

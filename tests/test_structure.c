@@ -97,6 +97,13 @@ static struct sphere giants(size_t i, uint64_t *seed)
     return i == 7 ? (struct sphere){0, 0, -108, 100} : shrunk(even(i, seed), 1, i % 400 == 3 ? 6 : 0.3f);
 }
 
+/* Sparse, and denser towards the middle, with a few spheres that span several cells. */
+static struct sphere dust(size_t i, uint64_t *seed)
+{
+    const float spread = between(seed, 0.1, 1);
+    return shrunk(even(i, seed), spread, i % 200 == 0 ? 0.5f : 0.07f);
+}
+
 static struct spheres generate(scene_kind *kind, size_t count, uint64_t seed)
 {
     for (size_t i = 0; i < count; i++)
@@ -265,6 +272,123 @@ static void lists_longer_than_planned(void **state)
     traced_free(&traced);
 }
 
+#define DUST_COUNT 30000
+
+static struct spheres dust_cloud(void)
+{
+    static struct sphere spheres[DUST_COUNT];
+    uint64_t seed = 11;
+    for (size_t i = 0; i < DUST_COUNT; i++)
+        spheres[i] = dust(i, &seed);
+    return (struct spheres){spheres, DUST_COUNT};
+}
+
+static void *downloaded(struct device *device, const struct buffer *buffer)
+{
+    void *copy = test_malloc(buffer->size);
+    assert_ok(device_download(device, copy, buffer, 0, buffer->size));
+    return copy;
+}
+
+/* The marks of the halves of a cell that hold a sphere with `clearance`, in blocks, to spare. */
+static uint32_t exact_marks(const struct grid_shape *grid, const double middle[3], struct k_float4 sphere,
+                            double clearance)
+{
+    const double centre[3] = {(double)sphere.x - grid->corner.x, (double)sphere.y - grid->corner.y,
+                              (double)sphere.z - grid->corner.z};
+    const double scale[3] = {grid->scale.x, grid->scale.y, grid->scale.z};
+    uint32_t marks = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double offset = centre[axis] * scale[axis] - middle[axis];
+        if (fabs(offset) > sphere.w * scale[axis] + clearance)
+            marks |= (offset < 0 ? 4u : 32u) >> axis;
+    }
+    return marks << GRID_FIRST_MARK;
+}
+
+struct host_grid {
+    struct grid_shape shape;
+    struct grid_block *blocks;
+    uint32_t *cells, *references;
+    struct k_float4 *spheres;
+};
+
+/* Returns whether the cell's own entry has a mark that saves reading a list. */
+static bool check_marks_of_cell(const struct host_grid *grid, uint32_t cell, const double middle[3])
+{
+    const struct grid_marks bits = grid->shape.marks;
+    const uint32_t first = grid->cells[cell] & ~bits.of_cells, end = grid->cells[cell + 1] & ~bits.of_cells;
+    const uint32_t of_cell = grid->cells[cell] & bits.of_cells;
+    for (uint32_t slot = first; slot < end; slot++) {
+        const uint32_t marks = grid->references[slot] & bits.of_references;
+        const struct k_float4 sphere = grid->spheres[grid->references[slot] & ~bits.of_references];
+        assert_int_equal(marks & ~exact_marks(&grid->shape, middle, sphere, 2 * grid->shape.nudge), 0);
+        assert_int_equal(~marks & exact_marks(&grid->shape, middle, sphere, 2 * grid->shape.margin), 0);
+        assert_int_equal(of_cell & ~marks, 0);
+    }
+    return first < end && of_cell;
+}
+
+static void marks_name_the_halves_that_hold_a_sphere(void **state)
+{
+    struct device *device = test_device(state);
+    if (device->traits.lanes > 1)
+        skip();
+    struct buffer *input;
+    struct structure s;
+    assert_ok(device_copy(device, dust_cloud().at, DUST_COUNT * sizeof(struct sphere), "the spheres", &input));
+    assert_ok(structure_build(device, &input, DUST_COUNT, UINT32_MAX, &(struct focus){.size = INFINITY}, &s));
+    const struct host_grid grid = {s.grid, downloaded(device, s.blocks), downloaded(device, s.cells),
+                                   downloaded(device, s.references), downloaded(device, s.spheres)};
+    uint32_t marked_cells = 0;
+    for (uint32_t index = 0; index < s.blocks->size / sizeof *grid.blocks; index++) {
+        const uint32_t side = grid.blocks[index].side, across = s.grid.blocks_x, along = s.grid.blocks_y;
+        const uint32_t block[3] = {index % across, index / across % along, index / across / along};
+        for (uint32_t i = 0; i < side * side * side; i++) {
+            const uint32_t cell[3] = {i % side, i / side % side, i / side / side};
+            double middle[3];
+            for (int axis = 0; axis < 3; axis++)
+                middle[axis] = block[axis] + (cell[axis] + 0.5) / side;
+            marked_cells += check_marks_of_cell(&grid, grid.blocks[index].first_cell + i, middle);
+        }
+    }
+    assert_true(marked_cells > DUST_COUNT / 10);
+    test_free(grid.blocks);
+    test_free(grid.cells);
+    test_free(grid.references);
+    test_free(grid.spheres);
+    structure_release(device, &s);
+}
+
+/* The CPU has no marks, and sends the same rays but for rounding. */
+static void marks_let_no_ray_through(void **state)
+{
+    struct device *device = test_device(state);
+    if (device->traits.lanes > 1)
+        skip();
+    struct device *cpu;
+    assert_ok(device_open("cpu", 1, &cpu));
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        struct tracer_options options = view(seed);
+        options.ao_rays = 64;
+        options.ao_distance = seed % 2 ? 3 : INFINITY;
+        struct traced expected = traced_render(cpu, dust_cloud(), &options, 0);
+        struct traced actual = traced_render(device, dust_cloud(), &options, 0);
+        assert_true(actual.marked && !expected.marked && actual.in_tree == 0);
+        double blocked = 0, differing = 0;
+        for (uint32_t pixel = 0; pixel < WIDTH * HEIGHT; pixel++) {
+            if (expected.id[pixel] < 0)
+                continue;
+            blocked += 1 - expected.ao[pixel];
+            differing += fabsf(actual.ao[pixel] - expected.ao[pixel]);
+        }
+        assert_true(blocked > 20 && differing < 0.01 * blocked);
+        traced_free(&expected);
+        traced_free(&actual);
+    }
+    device_close(cpu);
+}
+
 /* A sum over every entry of every list, which no order within a list changes. The CPU's buffers are plain memory. */
 static uint64_t digest_of_lists(const char *device_id, unsigned threads, scene_kind *kind)
 {
@@ -315,6 +439,8 @@ int main(void)
         cmocka_unit_test(radii_far_apart),
         cmocka_unit_test(few_spheres),
         cmocka_unit_test(lists_longer_than_planned),
+        cmocka_unit_test(marks_name_the_halves_that_hold_a_sphere),
+        cmocka_unit_test(marks_let_no_ray_through),
         cmocka_unit_test(threads_change_no_list),
     };
     return run_on_every_device(tests, COUNT_OF(tests)) != 0;

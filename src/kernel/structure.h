@@ -18,6 +18,23 @@
  * cheaper than a mask. This many valid entries follow the last list. */
 #define GRID_LIST_PADDING 16
 
+/* In sparse data, most spheres of a cell are nowhere near a ray that crosses it, and loading them is what limits a GPU.
+ * So the spare high bits of a reference mark the halves of the cell that hold all of its sphere, and those of a cell's
+ * entry the halves that hold all of its spheres. A ray passes over whatever is in a half that it avoids. */
+#define GRID_FIRST_MARK 26
+
+/* The bits that are marks: fewer in a huge scene, and none in dense data or on a CPU. */
+struct grid_marks {
+    k_uint of_references, of_cells;
+};
+
+/* The halves of a cell that hold two points, which are measured from its middle. */
+K_FN k_uint grid_halves_holding(struct vec3 a, struct vec3 b)
+{
+    const k_uint first = vec3_signs(a), second = vec3_signs(b);
+    return (~(first | second) << 3 | (first & second)) << GRID_FIRST_MARK;
+}
+
 /* Grid coordinates are (position - corner) × scale, in which a block is a unit cube. */
 struct grid_shape {
     struct vec3 corner, scale;
@@ -25,8 +42,9 @@ struct grid_shape {
     k_uint blocks_x, blocks_y, blocks_z; /* All 0 if there is no grid. */
     float nudge;                         /* More than the rounding error of a ray's grid coordinates. */
     float margin; /* Several nudges: spheres are listed in every cell that they come this close to. */
+    struct grid_marks marks;
 };
-K_ASSERT_SIZE(grid_shape, 56);
+K_ASSERT_SIZE(grid_shape, 64);
 
 struct __attribute__((aligned(8))) grid_block {
     k_uint first_cell, side;
@@ -67,6 +85,11 @@ K_FN k_uint grid_find_cell(struct grid_block block, struct vec3 point, struct ve
     const float side = (float)(int)block.side;
     return grid_cell_index(block, k_whole_product(point.x, side, &corner->x),
                            k_whole_product(point.y, side, &corner->y), k_whole_product(point.z, side, &corner->z));
+}
+
+K_FN struct vec3 grid_cell_middle(struct grid_block block, struct vec3 block_corner, struct vec3 cell_corner)
+{
+    return vec3_along(block_corner, k_fast_inverse((float)(int)block.side), vec3_add(cell_corner, vec3_all(0.5f)));
 }
 
 /* The last cell, of `side` along one axis of a block, that starts at or before `coordinate`. */

@@ -82,6 +82,13 @@ K_FN struct vec3 vec3_max(struct vec3 a, struct vec3 b)
     return vec3_make(k_max(a.x, b.x), k_max(a.y, b.y), k_max(a.z, b.z));
 }
 
+/* The sign bits of x, y and z, as bits 2, 1 and 0. */
+K_FN k_uint vec3_signs(struct vec3 v)
+{
+    const k_uint of_x_and_y = k_float_bits(v.x) >> 31 << 1 | k_float_bits(v.y) >> 31;
+    return of_x_and_y << 1 | k_float_bits(v.z) >> 31;
+}
+
 K_FN float vec3_least(struct vec3 v)
 {
     return k_min(k_min(v.x, v.y), v.z);

@@ -36,13 +36,13 @@ const struct film_channel tracer_channels[TRACER_CHANNEL_COUNT] = {
 };
 
 struct stages {
-    enum kernel primary, secondary, secondary_in_warps, shade, channel;
+    enum kernel primary, secondary, secondary_in_warps, secondary_by_marks, shade, channel;
 };
 
-#define STAGES(of)                                                                                             \
-    {                                                                                                          \
-        KERNEL_##of##_primary, KERNEL_##of##_secondary, KERNEL_##of##_secondary_in_warps, KERNEL_##of##_shade, \
-            KERNEL_##of##_channel                                                                              \
+#define STAGES(of)                                                                        \
+    {                                                                                     \
+        KERNEL_##of##_primary, KERNEL_##of##_secondary, KERNEL_##of##_secondary_in_warps, \
+            KERNEL_##of##_secondary_by_marks, KERNEL_##of##_shade, KERNEL_##of##_channel  \
     }
 static const struct stages particle_stages = STAGES(trace), mixed_stages = STAGES(mixed);
 
@@ -145,7 +145,8 @@ static orbray_status trace(struct tracer *tracer, struct trace_params *params)
     if (device->traits.warp > 1 && structure->cells &&
         structure->tree.sphere_count <= (tracer->stages == &mixed_stages ? TREE_WIDTH : 0)) {
         params->slots_per_warp = (uint32_t)divide_up(RAYS_PER_WARP, params->rays);
-        launch->kernel = tracer->stages->secondary_in_warps;
+        launch->kernel = structure->grid.marks.of_references ? tracer->stages->secondary_by_marks
+                                                             : tracer->stages->secondary_in_warps;
         launch->items = (uint32_t)divide_up(params->slots, params->slots_per_warp) * device->traits.warp;
     }
     return device_launch(device, launch);

@@ -14,6 +14,7 @@ struct traced {
     float *depth, *normal, *ao;
     uint8_t *pixels;
     uint32_t in_grid, in_tree;
+    bool marked; /* Whether the grid's lists have marks. */
 };
 
 /* Sphere i has the colour traced_color(i). `tile_rows` may be 0. */

@@ -20,8 +20,9 @@ struct grid_params {
     k_uint sphere_count;
     k_uint run;     /* Of blocks, for which one item claims cells. */
     k_uint portion; /* The spheres of one item in portions.h, or 0 on devices that do without. */
+    k_uint marked;  /* Whether the lists are to have marks. */
 };
-K_ASSERT_SIZE(grid_params, 124);
+K_ASSERT_SIZE(grid_params, 136);
 
 /* Without a branch, so that a loop over it vectorises. */
 K_FN bool grid_admits(const struct grid_params *p, struct k_float4 sphere)

@@ -21,7 +21,7 @@ K_FN void grid_count_references(const struct reference_params *p, k_uint item,
                                 K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL k_uint *K_RESTRICT cells,
                                 K_GLOBAL k_uint *K_RESTRICT guests)
 {
-    struct grid_lists lists = {cells + 1, guests, 0, 0, 0, false};
+    struct grid_lists lists = {cells + 1, guests, 0, 0, 0, false, 0};
     grid_visit_cells(p, item, spheres, wide, blocks, &lists);
 }
 
@@ -48,10 +48,27 @@ K_FN void grid_write_references(const struct reference_params *p, k_uint item,
                                 K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL k_uint *K_RESTRICT cells,
                                 K_GLOBAL k_uint *K_RESTRICT guests, K_GLOBAL k_uint *K_RESTRICT references)
 {
-    struct grid_lists lists = {cells + 1, guests, references, 0, 0, true};
+    struct grid_lists lists = {cells + 1, guests, references, 0, 0, true, p->shape.marks.of_references};
     grid_visit_cells(p, item, spheres, wide, blocks, &lists);
     for (k_uint i = 0; item == 0 && i < GRID_LIST_PADDING; i++)
         references[p->reference_count + i] = 0;
+}
+
+/* The spheres of a longer list hardly ever share a half. */
+#define GRID_LONGEST_MARKED 4
+
+/* The next item may or may not have marked its entry yet, which leaves its other bits the same. */
+K_FN void grid_mark_cells(const struct reference_params *p, k_uint item, K_GLOBAL k_uint *K_RESTRICT cells,
+                          K_GLOBAL const k_uint *K_RESTRICT references)
+{
+    k_uint shared = p->shape.marks.of_cells;
+    const k_uint start = cells[item], count = (cells[(k_ulong)item + 1] & ~shared) - start;
+    if (count == 0 || count > GRID_LONGEST_MARKED)
+        return;
+    K_UNROLL
+    for (k_uint i = 0; i < GRID_LONGEST_MARKED; i++)
+        shared &= references[start + k_min_uint(i, count - 1)];
+    cells[item] = start | shared;
 }
 
 #endif

@@ -22,7 +22,7 @@ struct reference_params {
     /* For a CPU's items: the spheres of each, and whether the spheres are in the order of the cells or their blocks. */
     k_uint portion, bins_are_blocks, sorted;
 };
-K_ASSERT_SIZE(reference_params, 88);
+K_ASSERT_SIZE(reference_params, 96);
 
 /* Only the device knows the count, which spares the host a wait. */
 struct wide_list {
@@ -52,15 +52,26 @@ struct grid_lists {
     K_GLOBAL k_uint *cursors, *guests, *references;
     k_uint first_owned, owned_count;
     bool write;
+    k_uint marks;
 };
 
-K_FN void grid_enter(const struct grid_lists *lists, k_uint cell, k_uint place)
+/* For the cell at `cell_corner` of the block at `block_corner`. */
+K_FN k_uint grid_reference(const struct grid_lists *lists, const struct grid_footprint *f, k_uint place,
+                           struct grid_block block, struct vec3 block_corner, struct vec3 cell_corner)
+{
+    if (K_CPU || !lists->marks)
+        return place;
+    const struct vec3 middle = grid_cell_middle(block, block_corner, cell_corner);
+    return place | (grid_halves_holding(vec3_sub(f->low, middle), vec3_sub(f->high, middle)) & lists->marks);
+}
+
+K_FN void grid_enter(const struct grid_lists *lists, k_uint cell, k_uint reference)
 {
     const k_uint slot = K_CPU && cell - lists->first_owned < lists->owned_count
                             ? lists->cursors[cell]++
                             : k_atomic_add(&(K_CPU ? lists->guests : lists->cursors)[cell], 1u);
     if (lists->write)
-        lists->references[slot] = place;
+        lists->references[slot] = reference;
 }
 
 /* Enters a sphere in one block's cells within its box: in every `stride`-th row along y and z, as `share` says. */
@@ -75,7 +86,8 @@ K_FN void grid_visit_block(const struct grid_footprint *f, k_uint place, struct 
         for (k_uint y = cells.first_y + share % GRID_SHARES; y <= cells.last_y; y += stride) {
             K_NO_UNROLL
             for (k_uint x = cells.first_x; x <= cells.last_x; x++)
-                grid_enter(lists, grid_cell_index(block, x, y, z), place);
+                grid_enter(lists, grid_cell_index(block, x, y, z),
+                           grid_reference(lists, f, place, block, corner, vec3_make((float)x, (float)y, (float)z)));
         }
     }
 }

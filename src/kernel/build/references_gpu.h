@@ -41,7 +41,7 @@ K_FN void grid_visit_corners(const struct grid_shape *shape, const struct grid_f
         const struct grid_block block = blocks[grid_find_block(shape, point, &block_corner)];
         cells[corner] = grid_find_cell(block, vec3_sub(point, block_corner), &cell_corner);
         if (grid_corner_is_first(cells, corner) && grid_corner_touches(f, corner, block, block_corner, cell_corner))
-            grid_enter(lists, cells[corner], place);
+            grid_enter(lists, cells[corner], grid_reference(lists, f, place, block, block_corner, cell_corner));
     }
 }
 

@@ -73,6 +73,6 @@ struct light_params {
     k_uint shadows_pass; /* Some material lets a part of a shadow ray's light through. */
     k_uint only_open;    /* The result is the ao channel, not a colour. */
 };
-K_ASSERT_SIZE(light_params, 428);
+K_ASSERT_SIZE(light_params, 436);
 
 #endif

@@ -18,7 +18,7 @@ struct fade_params {
     struct trace_params trace;
     struct depth_cue cue;
 };
-K_ASSERT_SIZE(fade_params, 320);
+K_ASSERT_SIZE(fade_params, 328);
 
 /* Of a pixel's samples that hit something. */
 struct __attribute__((aligned(8))) fade_sum {
@@ -37,7 +37,7 @@ struct relief_params {
     struct trace_params trace; /* Whose pixels are the lattice's points. */
     k_uint first_point, stride;
 };
-K_ASSERT_SIZE(relief_params, 316);
+K_ASSERT_SIZE(relief_params, 324);
 
 /* Lengths are in steps of the lattice, unless they are depths. */
 struct edge_params {
@@ -70,6 +70,6 @@ struct retouch_params {
     struct sky sky;
     k_uint first_point, stride, points; /* Of the dots: `points` to a pixel's side. */
 };
-K_ASSERT_SIZE(retouch_params, 512);
+K_ASSERT_SIZE(retouch_params, 520);
 
 #endif

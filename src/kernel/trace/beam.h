@@ -177,14 +177,14 @@ K_FN k_uint wide_near(const struct ray *ray, float reach, const struct k_float4 
 }
 
 /* Tests the listed spheres that are near the axis's stretch. Returns whether there were any. */
-K_FN bool beam_test_list(struct beam *K_RESTRICT beam, struct stream *K_RESTRICT stream, struct list list,
+K_FN bool beam_test_list(struct beam *K_RESTRICT beam, struct stream *K_RESTRICT stream, k_uint first, k_uint end,
                          const struct world *world)
 {
     const struct ray stretch = beam->axis;
     const float reach = k_mad(stretch.far, beam->spread, beam->radius);
     bool any = false;
-    for (; list.next < list.end; list.next += K_WIDE) {
-        const k_uint *places = world->grid.references + list.next;
+    for (; first < end; first += K_WIDE) {
+        const k_uint *places = world->grid.references + first;
         for (k_uint near = wide_near(&stretch, reach, world->spheres, places); near; near &= near - 1) {
             const k_uint place = places[k_lowest_bit(near)];
             if (beam->tested[place % BEAM_MEMORY] == place)
@@ -206,7 +206,7 @@ K_FN bool beam_test_block(struct beam *beam, struct stream *stream, struct box b
     for (k_uint z = cells.first_z; z <= cells.last_z; z++) {
         for (k_uint y = cells.first_y; y <= cells.last_y; y++) {
             const k_uint *row = world->grid.cells + grid_cell_index(block, 0, y, z);
-            any |= beam_test_list(beam, stream, (struct list){row[cells.first_x], row[cells.last_x + 1]}, world);
+            any |= beam_test_list(beam, stream, row[cells.first_x], row[cells.last_x + 1], world);
         }
     }
     return any;

@@ -6,6 +6,7 @@
     K_ENTRY(prefix##_primary, trace_params, 9, 64)            \
     K_ENTRY(prefix##_secondary, trace_params, 9, 64)          \
     K_ENTRY(prefix##_secondary_in_warps, trace_params, 9, 64) \
+    K_ENTRY(prefix##_secondary_by_marks, trace_params, 9, 64) \
     K_ENTRY(prefix##_shade, trace_params, 8, 256)             \
     K_ENTRY(prefix##_channel, trace_params, 10, 256)
 

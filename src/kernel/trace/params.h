@@ -58,7 +58,7 @@ struct trace_params {
     k_uint channel;
     float unit; /* A scene unit in the user's units. */
 };
-K_ASSERT_SIZE(trace_params, 308);
+K_ASSERT_SIZE(trace_params, 316);
 
 /* Marks an empty slot's hit for warps, which would otherwise have to read the tally first. */
 #define NO_HIT 0xffffffffu

@@ -24,20 +24,36 @@ K_FN void TRACE_KERNEL(secondary)(const struct trace_params *p, k_uint item, WOR
     secondary_stage(p, item, &world, hits, tallies);
 }
 
-/* For devices with warps; elsewhere it only fills its place in the list. */
+/* For devices with warps; elsewhere its two kernels only fill their places in the list. */
+K_FN void secondary_in_warps_for(bool by_marks, const struct trace_params *p, k_uint item, struct world world,
+                                 K_GLOBAL const struct hit *hits, K_GLOBAL struct tally *tallies)
+{
+#if K_WARP > 1
+    if (!by_marks)
+        world.grid.marks.of_references = world.grid.marks.of_cells = 0;
+    if (p->ao_distance == INFINITY)
+        secondary_in_warps(p, item, &world, true, by_marks, hits, tallies);
+    else
+        secondary_in_warps(p, item, &world, false, by_marks, hits, tallies);
+#else
+    (void)by_marks, (void)p, (void)item, (void)world, (void)hits, (void)tallies;
+#endif
+}
+
 K_FN void TRACE_KERNEL(secondary_in_warps)(const struct trace_params *p, k_uint item, WORLD_BUFFERS,
                                            K_GLOBAL const struct hit *K_RESTRICT hits,
                                            K_GLOBAL struct tally *K_RESTRICT tallies)
 {
     const struct world world = WORLD_OF(p);
-#if K_WARP > 1
-    if (p->ao_distance == INFINITY)
-        secondary_in_warps(p, item, &world, true, hits, tallies);
-    else
-        secondary_in_warps(p, item, &world, false, hits, tallies);
-#else
-    (void)item, (void)world, (void)hits, (void)tallies;
-#endif
+    secondary_in_warps_for(false, p, item, world, hits, tallies);
+}
+
+K_FN void TRACE_KERNEL(secondary_by_marks)(const struct trace_params *p, k_uint item, WORLD_BUFFERS,
+                                           K_GLOBAL const struct hit *K_RESTRICT hits,
+                                           K_GLOBAL struct tally *K_RESTRICT tallies)
+{
+    const struct world world = WORLD_OF(p);
+    secondary_in_warps_for(true, p, item, world, hits, tallies);
 }
 
 K_FN void TRACE_KERNEL(channel)(const struct trace_params *p, k_uint item, WORLD_BUFFERS,

@@ -40,7 +40,9 @@ K_FN void secondary_stage(const struct trace_params *p, k_uint item, const struc
 #if K_WARP > 1
 
 /* Starting rays costs the same for one lane as for all, so it waits until this many are idle. */
-#define REFILL_LANES 16
+#define REFILL_LANES(by_marks) ((by_marks) ? 8 : 16)
+/* By marks, most lists are empty, so a lane gets more tries at finding one for the round's tests. */
+#define STEPS_PER_ROUND(by_marks) ((by_marks) ? 2 : 1)
 
 /* Returns false if something outside the grid blocks the ray. */
 K_FN bool start_in_warp(const struct world *world, struct ray *ray, struct walk *walk)
@@ -61,7 +63,7 @@ K_FN bool start_in_warp(const struct world *world, struct ray *ray, struct walk 
  * another (Aila and Laine, "Understanding the Efficiency of Ray Traversal on GPUs", 2009). For a grid with no tree
  * or, in a mixed scene, a tree of one leaf. */
 K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const struct world *world, bool endless,
-                             K_GLOBAL const struct hit *hits, K_GLOBAL struct tally *tallies)
+                             bool by_marks, K_GLOBAL const struct hit *hits, K_GLOBAL struct tally *tallies)
 {
     const k_uint lanes_below = (1u << item % K_WARP) - 1;
     const k_uint first_slot = item / K_WARP * p->slots_per_warp;
@@ -77,12 +79,12 @@ K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const st
 
     struct ray ray = {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 1.0f}, 0.0f, 0.0f};
     struct walk walk = walk_from(world->grid.shape, &ray, 0.0f);
-    struct list list = {0, 0};
+    struct list list = {0, 0, 0};
     struct held_block held = {NO_BLOCK, {0, 0}};
     k_uint slot = 0, credit = 0; /* An idle lane has no credit. */
     for (k_uint started = 0;;) {
         const k_uint idle = k_ballot(credit == 0);
-        if (k_popcount(idle) >= REFILL_LANES) {
+        if (k_popcount(idle) >= REFILL_LANES(by_marks)) {
             if (started >= ray_count && k_popcount(idle) == K_WARP)
                 return;
             const k_uint mine = started + k_popcount(idle & lanes_below);
@@ -100,13 +102,16 @@ K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const st
                 }
             }
         }
-        /* With shapes, there are no registers to spare. */
-        if (credit != 0 && list.next >= list.end)
-            list = TRACE_MIXED ? walk_step(&world->grid, &walk) : walk_step_holding(&world->grid, &walk, &held);
+        /* With shapes, there are no registers to spare for holding a block. */
+        K_UNROLL
+        for (int step = 0; step < STEPS_PER_ROUND(by_marks); step++)
+            if (credit != 0 && list.next >= list.end && (step == 0 || walk.t < walk.end))
+                list = TRACE_MIXED ? walk_step(&world->grid, &walk, by_marks)
+                                   : walk_step_holding(&world->grid, &walk, &held, by_marks);
         if (credit != 0 && list.next < list.end) {
-            if (batch_blocks(world, &ray, list, endless))
+            if (by_marks ? picks_block(world, &ray, &list, endless) : batch_blocks(world, &ray, list, endless))
                 credit = 0;
-            list.next += BATCH_SIZE;
+            list.next += by_marks ? 0 : BATCH_SIZE;
         }
         if (credit != 0 && list.next >= list.end && !(walk.t < walk.end)) {
             k_atomic_add(&tallies[slot].open, credit);

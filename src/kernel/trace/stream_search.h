@@ -41,7 +41,8 @@ K_FN size_t stream_step(struct stream *K_RESTRICT stream, size_t lanes, const st
     }
     for (size_t lane = 0; lane < padded; lane++) {
         struct walk walk = stream_walk(stream, lane);
-        index[lane] = walk_cell(grid->shape, &walk, (struct grid_block){index[lane], side[lane]});
+        struct vec3 unused;
+        index[lane] = walk_cell(grid->shape, &walk, (struct grid_block){index[lane], side[lane]}, &unused);
         stream->walks[FLOAT_OF(struct walk, t)][lane] = walk.t;
     }
     size_t count = 0;

@@ -15,6 +15,7 @@ struct grid {
     K_GLOBAL const struct grid_block *blocks;
     K_GLOBAL const k_uint *cells;
     K_GLOBAL const k_uint *references;
+    struct grid_marks marks; /* The shape's, unless a kernel knows that there are none. */
 };
 
 /* In grid coordinates. Distances are the ray's, less `start`. */
@@ -23,11 +24,6 @@ struct walk {
     struct vec3 inverse, bias; /* A wall at w along an axis is reached at w × inverse + bias. */
     struct vec3 ahead;         /* 1 along the axes on which the ray moves up, else 0. */
     float start, t, end;
-};
-
-/* A run of the references. */
-struct list {
-    k_uint next, end;
 };
 
 /* Begins at distance `start`, where the ray is inside the grid but for rounding. */
@@ -74,8 +70,10 @@ K_FN k_uint walk_block(const struct grid_shape *shape, const struct walk *walk)
     return grid_find_block(shape, vec3_along(walk->pushed_origin, walk->t, walk->direction), &corner);
 }
 
-/* Returns the cell at walk->t, which is in `block`, and moves on to where the ray leaves that cell. */
-K_FN k_uint walk_cell(const struct grid_shape *shape, struct walk *walk, struct grid_block block)
+/* Returns the cell at walk->t, which is in `block`, and moves on to where the ray leaves that cell. `to_middle`
+ * leads from where it enters to the cell's middle. */
+K_FN k_uint walk_cell(const struct grid_shape *shape, struct walk *walk, struct grid_block block,
+                      struct vec3 *to_middle)
 {
     const struct vec3 point = vec3_along(walk->pushed_origin, walk->t, walk->direction);
     struct vec3 block_corner, cell_corner;
@@ -84,36 +82,8 @@ K_FN k_uint walk_cell(const struct grid_shape *shape, struct walk *walk, struct 
     const struct vec3 walls =
         vec3_along(block_corner, k_fast_inverse((float)(int)block.side), vec3_add(cell_corner, walk->ahead));
     walk->t = vec3_least(vec3_mad(walls, walk->inverse, walk->bias));
+    *to_middle = grid_cell_middle(block, vec3_sub(block_corner, point), cell_corner);
     return cell;
-}
-
-K_FN struct list grid_list(const struct grid *grid, k_uint cell)
-{
-    K_GLOBAL const k_uint *bounds = grid->cells + cell;
-    const struct list list = {bounds[0], bounds[1]};
-    return list;
-}
-
-K_FN struct list walk_step(const struct grid *grid, struct walk *walk)
-{
-    return grid_list(grid, walk_cell(grid->shape, walk, grid->blocks[walk_block(grid->shape, walk)]));
-}
-
-#define NO_BLOCK 0xffffffffu
-
-struct held_block {
-    k_uint index;
-    struct grid_block block;
-};
-
-/* The same with one load less while the ray stays in its block. Loads are what limits a GPU in sparse data. */
-K_FN struct list walk_step_holding(const struct grid *grid, struct walk *walk, struct held_block *held)
-{
-    const k_uint index = walk_block(grid->shape, walk);
-    if (index != held->index)
-        held->block = grid->blocks[index];
-    held->index = index;
-    return grid_list(grid, walk_cell(grid->shape, walk, held->block));
 }
 
 #endif

@@ -27,10 +27,10 @@ struct world {
         K_GLOBAL const struct grid_block *K_RESTRICT blocks, K_GLOBAL const k_uint *K_RESTRICT cells,    \
         K_GLOBAL const k_uint *K_RESTRICT references, K_GLOBAL const struct tree_node *K_RESTRICT nodes, \
         K_GLOBAL const struct shape *K_RESTRICT shapes
-#define WORLD_OF(p)                                                                                         \
-    {                                                                                                       \
-        spheres, ids, {&(p)->grid, blocks, cells, references}, &(p)->tree, nodes, shapes, (p)->first_shape, \
-            &(p)->ground                                                                                    \
+#define WORLD_OF(p)                                                                                        \
+    {                                                                                                      \
+        spheres, ids, {&(p)->grid, blocks, cells, references, (p)->grid.marks}, &(p)->tree, nodes, shapes, \
+            (p)->first_shape, &(p)->ground                                                                 \
     }
 
 K_FN bool world_has_shapes(const struct world *world)

@@ -4,6 +4,8 @@
 
 #define TRACE_MIXED 1
 #define TRACE_KERNEL(stage) mixed_##stage
+/* Left to itself, nvcc takes fewer for camera rays, and then does not overlap their loads. */
+#define KERNEL_REGISTERS 72
 
 #include "kernel/trace/stages.h"
 

@@ -152,5 +152,7 @@ struct grid_params plan_grid(const struct survey *survey, const struct device_tr
     struct tuning sparse = sparse_gpu_tuning;
     sparse.spheres_per_block =
         fmin(fmax(sparse.spheres_per_block, survey->count / SPARSE_BLOCKS), MOST_SPHERES_PER_BLOCK);
-    return plan_by(sparse, survey, traits, coarseness);
+    struct grid_params plan = plan_by(sparse, survey, traits, coarseness);
+    plan.marked = true;
+    return plan;
 }

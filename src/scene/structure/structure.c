@@ -163,6 +163,15 @@ static orbray_status count_references(struct builder *b, struct reference_params
     return array_scan(device, s->cells, b->cell_count + 1, &params->reference_count);
 }
 
+/* Those of the marks' bits that no number up to `largest` needs. */
+static k_uint marks_above(uint32_t largest)
+{
+    k_uint marks = UINT32_MAX << GRID_FIRST_MARK;
+    while (largest & marks)
+        marks <<= 1;
+    return marks;
+}
+
 static orbray_status list_spheres(struct builder *b)
 {
     struct device *device = b->device;
@@ -187,8 +196,13 @@ static orbray_status list_spheres(struct builder *b)
     if (b->guests)
         TRY(device_launch(device, LAUNCH(grid_seat_guests, b->cell_count, &params, s->cells, b->guests)));
     TRY(allocate_uints(device, (size_t)params.reference_count + GRID_LIST_PADDING, &s->references));
-    return device_launch(device, LAUNCH(grid_write_references, listing_items(&params), &params, s->spheres, b->wide,
-                                        s->blocks, s->cells, b->guests, s->references));
+    if (b->plan.marked)
+        params.shape.marks = s->grid.marks =
+            (struct grid_marks){marks_above(count), marks_above(params.reference_count)};
+    TRY(device_launch(device, LAUNCH(grid_write_references, listing_items(&params), &params, s->spheres, b->wide,
+                                     s->blocks, s->cells, b->guests, s->references)));
+    return device_launch(
+        device, LAUNCH(grid_mark_cells, s->grid.marks.of_cells ? b->cell_count : 0, &params, s->cells, s->references));
 }
 
 static orbray_status build(struct builder *b, struct buffer **input, uint32_t count, const struct focus *focus)
