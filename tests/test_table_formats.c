@@ -205,6 +205,9 @@ static void tables_are_read_as_users_save_them(void **state)
         "# x [nm] y [nm] z [um]\n1,2,0.003\n-4.5,0.25,0.06\n",
         "x\t\ty\t\tz\n1\t\t2\t\t3\n-4.5\t0.25\t\t60\n",
         "//xpos,ypos,zpos\n1 2 3 # first\n-4.5 0.25 60\n",
+        "x,y,z # after the force field, in nm\n1,2,3\n-4.5,0.25,60\n",
+        "# x;y;z\t# velocity left out\n1;2;3\n-4.5;0.25;60\n",
+        "Spot # in frame,x,y,z\n7,1,2,3\n8,-4.5,0.25,60\n",
         ",0,1,2\n0,1,2,3\n1,-4.5,0.25,60\n",
         "\"x,\"\"y\"\",z\"\n\"1,2,3\"\n\"-4.5,0.25,60\"\n",
         "color,x,y,z\n#ff8000,1,2,3\n# note\n#00ff00,-4.5,0.25,60\nTotal,-3.5,2.25,63\n",
@@ -248,6 +251,15 @@ static void columns_keep_their_names_kinds_and_units(void **state)
     assert_column("y", "1000|0.125");
     particle_file_write("x [um],y [um],diameter_nm\n1,2,500\n");
     assert_true(particle_file_read(DEFAULTS)->spheres[0].radius == 0.25f);
+    particle_file_write("x,y,z,radius  # nm, roughly\n1,2,3,0.25\n");
+    assert_true(particle_file_read(DEFAULTS)->spheres[0].radius == 0.25f);
+    static const char *const counts[][2] = {
+        {"Total # of atoms", "Total # of atoms"}, {"Cell # 2", "Cell # 2"}, {"\"Cell # now\"", "Cell # now"}};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        fprintf(particle_file_begin(), "x,y,%s\n1,2,7\n", counts[i][0]);
+        open_at(0);
+        assert_column(counts[i][1], "7");
+    }
     particle_file_write("Atom,x,y\nC,1,2\nO,3,4\n");
     assert_species("C:1 O:1");
     open_text("3\n\nC,1,2,3,NA\nC,1,2,3,0.5\nC,1,2,3,\n");
@@ -380,6 +392,9 @@ static void damage_gives_particles_or_one_line(void **state)
         DATA_HEADER "Atom Type Labels\n1 C\n2 O\nMasses\n1 12.011 # C\nO 16\n" TWO_ATOMS "Bonds\n1 1 7 9\n",
         "sep=;\nT\n;\"a;b\";X (nm);Y [um];radius\n;;nm\n0;\"c\nd\";1.234,5;2;1\n1;NA;3;4,5;2\nEnd",
         "# x y z type\n1 2 3 \"a b\"\n4 5 6 c\n",
+        "x,y,z # after the force field, in nm\n1,2,3\n-4.5,0.25,60\n",
+        "# x;y;z\t# velocity left out\n1;2;3\n-4.5;0.25;60\n",
+        "Spot # in frame,x,y,z\n7,1,2,3\n8,-4.5,0.25,60\n",
         ",0,1,2\n0,1,2,3\n1,4,\"5,5\",6\n",
         "1\nLattice=\"1 0 0 0 1 0 0 0 1\" pbc=[T,F] i = 1, time = 2\nC 1 2 3\nVector1 1 0 0\n",
         "ITEM: UNITS\nreal\n" DUMP_HEADER(1, "x y z") "1 2 3\n"};

@@ -154,6 +154,30 @@ static unsigned try_header(struct text line, struct place below, struct dialect 
     return 1 + score;
 }
 
+/* Up to a # between blanks that starts a remark. In "Cell # 2", "Total # of atoms" and within quotes it starts none. */
+static struct text before_remark(struct text line)
+{
+    bool quoted = false;
+    for (const char *at = text_trim(line).begin; at + 3 < line.end; at++) {
+        quoted ^= *at == '"';
+        const struct text remark = {at + 3, line.end};
+        if (!quoted && is_space(at[0]) && at[1] == '#' && at[2] == ' ' && !is_digit(at[3]) &&
+            !text_starts(remark, "of "))
+            return (struct text){line.begin, at};
+    }
+    return line;
+}
+
+/* A remark can only follow the last column's heading. */
+static unsigned try_remarked_header(struct text line, struct place below, struct dialect dialect,
+                                    struct cell_layout *out)
+{
+    const struct text bare = before_remark(line);
+    const unsigned score = try_header(bare, below, dialect, out);
+    const bool covers_rows = score > 0 && out->heading_count + out->indexed >= out->width;
+    return bare.end == line.end || covers_rows ? score : try_header(line, below, dialect, out);
+}
+
 /* The line's best reading as a header. `heading_count` is 0 unless some reading names x and y. */
 static unsigned read_header(struct text line, struct place below, struct cell_layout *out)
 {
@@ -166,7 +190,7 @@ static unsigned read_header(struct text line, struct place below, struct cell_la
         last = !place_next_dialect(&below, &index, &dialect);
         dialect = last ? (struct dialect){' ', false} : dialect;
         struct cell_layout layout;
-        const unsigned score = try_header(line, below, dialect, &layout);
+        const unsigned score = try_remarked_header(line, below, dialect, &layout);
         if (score > best || (best == 0 && layout.heading_count > 0))
             *out = layout;
         best = MAX(best, score);
