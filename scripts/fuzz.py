@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FUZZ = ROOT / "tests" / "fuzz"
 MOST_BYTES = 4096
 EXTREME_NUMBERS = {"1e38", "1e308", "1e-320", "nan", "inf", "4294967296"}
-PASTED_BLANKS = {r"\xc2\xa0", r"\xe2\x80\xaf", r"\xa0"}
+PASTED = {r"\xc2\xa0", r"\xe2\x80\xaf", r"\xa0", r"\xe2\x88\x92", r"\xe2\x80\x93", r"\xe2\x80\x8b"}
 # No input of that size has a reason to come near these.
 LIMITS = ["-timeout=10", "-malloc_limit_mb=256", "-rss_limit_mb=2048"]
 
@@ -61,7 +61,7 @@ def dictionary(target: Target) -> str:
     lines = [line for path in files for line in path.read_text().splitlines() if not re.search("#include|error", line)]
     strings = [string for line in lines for string in re.findall(r'"([ -!#-\[\]-~]+)"', line)]
     words = {word for string in strings for word in (string, *string.split()) if len(word) <= 40}
-    return "".join(f'"{word}"\n' for word in sorted(words | EXTREME_NUMBERS | PASTED_BLANKS))
+    return "".join(f'"{word}"\n' for word in sorted(words | EXTREME_NUMBERS | PASTED))
 
 
 def real_files(name: str) -> Iterator[tuple[str, bytes]]:

@@ -22,6 +22,9 @@ ANY_FORMAT = {
     "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
     "from a web page": lambda text: re.sub("^ |(?<= ) ", "\u00a0", text, flags=re.MULTILINE),
     "trailing thin spaces": lambda text: text.replace("\n", "\u2009\n"),
+    "minus signs": lambda text: re.sub(r"-(?=\d)", "\u2212", text),
+    "dashes for signs": lambda text: re.sub(r"(?<= )-(?=\d)", "\u2013", text),
+    "invisible characters": lambda text: re.sub(r"\d+\.\d+", "\ufeff\u202d\\g<0>\u202c\u200b", text),
     "no last line end": str.rstrip,
     "end-of-file mark": lambda text: text + "\x1a",
     # In a title, T= is a temperature.
@@ -133,6 +136,8 @@ IN_MILLIMETRES = "x (mm);y (mm);z (mm)\n1;2;254\n3;4;508\n"
         (PDB.replace(" ", "\u00a0").encode("cp1252"), PDB),
         (gzip.compress(PDB.replace(" ", "\u00a0").encode(), mtime=0), PDB),
         (XYZ.replace("water", "t\u00e0time=1\u00a0step=2"), XYZ.replace("water", "step=2")),
+        ("1\n\nC \u22121.5e\u22122 \u2013.5 2D\u20131\n", "1\n\nC -0.015 -0.5 0.2\n"),
+        (ZINC.replace("   6.071", "\u2212106.071"), ZINC.replace("   6.071", "-106.071")),
         (f"\ufeff{XYZ}" * 3, XYZ * 3),
         (f"\ufeff{ZINC}END\n" * 2, f"{ZINC}END\n" * 2),
         ("".join(f"  {line}\n" for line in PDB.splitlines()), PDB),
@@ -149,6 +154,47 @@ def test_what_people_type_is_read_like_the_clean_file(info, typed, clean):
     result = info(typed)
     assert not result.stderr
     assert json.loads(result.stdout.replace("\u00a0", " ")) == json.loads(info(clean).stdout)
+
+
+def test_a_dash_that_is_no_sign_stays(orbray, tmp_path):
+    (tmp_path / "ages.csv").write_text("x,y,age\n\u22121,2,18\u201325\n3,4,Cl\u2212\n5,6,a\u20131\n", encoding="utf-8")
+    flags = ["--color-by=age", "--color=18\u201325=red,Cl\u2212=blue,a\u20131=gold", "--size=32x24", "--device=cpu"]
+    assert not orbray("render", "ages.csv", *flags, "--quiet").stderr
+
+
+@pytest.mark.parametrize(("number", "cause"), [("\u22121", "typeset minus sign"), ("1\u200b", "invisible character")])
+def test_a_typeset_character_far_into_a_file_is_named(info, number, cause):
+    rows = "O 0 0 0\n" * 9000
+    message = info(f"9001\n\n{rows}O {number} 0 0\n", status=1).stderr
+    assert ":9003: " in message and cause in message
+
+
+SCENE = '{"particles": "atoms.xyz", "eye": [-4, -25e-1, 3,\u00a0],\u00a0"look-at": [-0.5,0,0]}'
+
+
+@pytest.mark.parametrize("sign", ["\u2212", "\u2013", "\u200b-"])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Re: -0.75\nIm: 1e-1\nZoom: 9\n", ["fractal", "typed"]),
+        ("", ["fractal", "--center=-0.75,-0.1", "--zoom=9"]),
+        ("", ["fractal", "--julia=-0.8,0.156"]),
+        ("", ["render", "atoms.xyz", "--azimuth=-30", "--select=x > -0.5"]),
+        (SCENE, ["render", "typed"]),
+    ],
+    ids=["location", "centre", "constant", "flags", "scene"],
+)
+def test_typeset_signs_serve_in_locations_flags_and_scenes(orbray, tmp_path, text, words, sign):
+    def draw(sign, blank):
+        def typed(plain):
+            return re.sub(r"-(?=\d)", sign, plain).replace("\u00a0", blank)
+
+        (tmp_path / "typed").write_text(typed(text), encoding="utf-8")
+        orbray(*map(typed, words), "--size=32x24", "--samples=1", "--device=cpu", "-o", "a.ppm")
+        return (tmp_path / "a.ppm").read_bytes()
+
+    (tmp_path / "atoms.xyz").write_text("3\n\nO 0 0 0\nH 1 0 0\nH -1 0 0\n")
+    assert draw(sign, "\u00a0") == draw("-", " ") != draw("", " ")
 
 
 def test_a_title_may_have_no_break_spaces_in_a_file_of_any_size(info):
@@ -173,7 +219,7 @@ def test_a_title_may_have_no_break_spaces_in_a_file_of_any_size(info):
         ("2024\nx;y;z\n1,5;2,5;3\n2,5;3,5;4\n", 1, "read as XYZ, and a table needs --format csv"),
         *(
             (BOX.format(line), 1, ":7: expected the box's")
-            for line in ["\u22121 \u22122 zlo zhi", "0 l2 zlo zhi", "0 4zlo zhi"]
+            for line in ["0 l2 zlo zhi", "0 4zlo zhi"]
         ),
     ],
 )

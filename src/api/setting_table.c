@@ -44,6 +44,7 @@
 #define SWITCH WORDS(SETTING_SWITCH, "false, true")
 #define CHOICE(names) WORDS(SETTING_CHOICE, names)
 #define TEXT(words) WORDS(SETTING_TEXT, words)
+#define TEXT_WITH_NUMBERS(words) TEXT(words), .has_numbers = true
 
 #define PRESET(value) .about.by_default = value, .preset = true
 #define OTHERWISE(words) .about.by_default = words
@@ -86,7 +87,8 @@ const struct setting setting_table[] = {
     SETTING("fps", "N", fps, PICTURES, NUMBER(0.01, 1000), MOTION(PRESET("30")), "The movie's frames in a second."),
     SETTING("crf", "N", crf, PICTURES, WHOLE(1, 51), MOTION(AUTO("18 for MP4, 24 for WebM")),
             "How hard a video is compressed: lower is better and larger."),
-    SETTING("frames", "A:B[:STEP]", frames, RENDER, TEXT("all, or a range as in Python, which stops before B"),
+    SETTING("frames", "A:B[:STEP]", frames, RENDER,
+            TEXT_WITH_NUMBERS("all, or a range as in Python, which stops before B"),
             MOTION(OTHERWISE("all, unless the camera moves or --frame is given")),
             "The frames of a trajectory for a movie."),
     SETTING("next-file", "FILE", next_files, RENDER, WORDS(SETTING_FILES, "a particle file"),
@@ -104,7 +106,7 @@ const struct setting setting_table[] = {
             "Write the zoom's map in place of its frames, as keyframes for zoomasm: -o key%05d.exr."),
     SETTING("color-cycles", "X", color_cycles, FRACTAL, NUMBER(-1e6, 1e6), MOTION(PRESET("0")),
             "The colours go through the palette this many times in the movie."),
-    SETTING("julia-path", "PATH", julia_path, FRACTAL, TEXT(ROUTE_PATH_WORDS), MOTION(OTHERWISE("none")),
+    SETTING("julia-path", "PATH", julia_path, FRACTAL, TEXT_WITH_NUMBERS(ROUTE_PATH_WORDS), MOTION(OTHERWISE("none")),
             "Draw the Julia sets of a constant that moves along this path."),
 
     SETTING("format", "NAME", format, FILES,
@@ -117,9 +119,10 @@ const struct setting setting_table[] = {
             WORDS(SETTING_TYPE_NAMES, "names in the types' order, as Cu,Zr, or as 1=Cu,2=Zr"), OTHERWISE("the file's"),
             "Names the types. An element's symbol brings its colour, radius and bonds."),
 
-    SETTING("select", "WHICH", select, RENDER, TEXT("a selection, such as 'type == 2 and z < 40' or 'not water'"),
-            OTHERWISE("all"), "The particles to draw."),
-    SETTING("slice", "SIDE", slice, RENDER, TEXT("x, y, z, view, or a direction such as +x, -z or 1,1,1"),
+    SETTING("select", "WHICH", select, RENDER,
+            TEXT_WITH_NUMBERS("a selection, such as 'type == 2 and z < 40' or 'not water'"), OTHERWISE("all"),
+            "The particles to draw."),
+    SETTING("slice", "SIDE", slice, RENDER, TEXT_WITH_NUMBERS("x, y, z, view, or a direction such as +x, -z or 1,1,1"),
             OTHERWISE("none"),
             "Cuts away what lies on that side of a plane. A bare axis, or view, cuts the side that faces the camera."),
     SETTING("slice-at", "D", slice_at, RENDER, ANY_NUMBER, OTHERWISE("the middle of the particles"),
@@ -130,7 +133,7 @@ const struct setting setting_table[] = {
     SETTING("whole", NULL, whole, RENDER, SWITCH, PRESET("false"),
             "Join molecules that the cell's faces cut. With --wrap or --center-on, they move as one."),
     SETTING(
-        "center-on", "WHICH", center_on, RENDER, TEXT("a selection, such as protein"), OTHERWISE("none"),
+        "center-on", "WHICH", center_on, RENDER, TEXT_WITH_NUMBERS("a selection, such as protein"), OTHERWISE("none"),
         "Aims the camera and slices at these particles. If a periodic face cuts them, they move to the cell's middle."),
     SETTING("replicate", "A,B,C", replicate, RENDER, WHOLES(1, 10000), PRESET("1,1,1"),
             "Copies of the cell along each edge."),
@@ -150,15 +153,16 @@ const struct setting setting_table[] = {
     SETTING("cell", NULL, cell, RENDER, SWITCH, PRESET("false"), "Draw the edges of the simulation's cell."),
     SETTING("radius", "R", radius, RENDER, TYPE_NUMBERS(1e-30, 1e30),
             AUTO("the file's, the element's, or one from the spacing"), "The particles' radius, in the file's units."),
-    SETTING("radius-by", "COLUMN", radius_by, RENDER, TEXT("a column, a vector or a formula"), OTHERWISE("none"),
-            "What gives each particle its radius."),
+    SETTING("radius-by", "COLUMN", radius_by, RENDER, TEXT_WITH_NUMBERS("a column, a vector or a formula"),
+            OTHERWISE("none"), "What gives each particle its radius."),
     SETTING("radius-scale", "X", radius_scale, RENDER, NUMBER(1e-30, 1e30), PRESET("1"),
             "Multiplies every particle's radius."),
     SETTING("color", "COLOR", color, RENDER, WORDS(SETTING_TYPE_COLORS, "a colour as for --background" OR_BY_TYPE),
             AUTO("by --color-by"),
             "The particles' colour. A TYPE may also be a category of --color-by, such as a chain."),
     SETTING("color-by", "COLUMN", color_by, RENDER,
-            TEXT("auto, a column that orbray info lists, residue, position, a vector such as velocity, or a formula"),
+            TEXT_WITH_NUMBERS(
+                "auto, a column that orbray info lists, residue, position, a vector such as velocity, or a formula"),
             PRESET("auto"), "What gives the colours; auto takes the element or the type."),
     SETTING("color-map", "NAME", color_map, RENDER, CHOICE(PALETTE_MAP_NAMES), PRESET("viridis"),
             "The colours for numbers."),
@@ -245,7 +249,8 @@ const struct setting setting_table[] = {
 
     SETTING("entry", "NAME", entry, FRACTAL | ORBRAY_FOR_INFO, TEXT("a name that orbray info lists, in any case"),
             LOCAL(OTHERWISE("the first that can be drawn")), "The entry of a Fractint .par file."),
-    SETTING("center", "RE,IM", center, FRACTAL, TEXT("two decimal numbers of any length with a comma between"),
+    SETTING("center", "RE,IM", center, FRACTAL,
+            TEXT_WITH_NUMBERS("two decimal numbers of any length with a comma between"),
             OTHERWISE("the middle of the set"), "The point at the picture's centre."),
     SETTING("rotation", "DEG", rotation, FRACTAL, ANY_NUMBER, PRESET("0"), "Turns the picture anticlockwise."),
     SETTING("flip", NULL, flip, FRACTAL, SWITCH, PRESET("false"), "The imaginary axis points down, before --rotation."),
@@ -253,7 +258,8 @@ const struct setting setting_table[] = {
             "Makes the picture X times longer along --stretch-angle, and X times shorter across it."),
     SETTING("stretch-angle", "DEG", stretch_angle, FRACTAL, ANY_NUMBER, PRESET("0"),
             "Anticlockwise from the picture's rows."),
-    SETTING("julia", "RE,IM", julia, FRACTAL, TEXT("two decimal numbers of any length with a comma between"),
+    SETTING("julia", "RE,IM", julia, FRACTAL,
+            TEXT_WITH_NUMBERS("two decimal numbers of any length with a comma between"),
             OTHERWISE("the Mandelbrot set"), "Draw the Julia set of this constant."),
     SETTING("iterations", "N", iterations, FRACTAL, WHOLE(1, FRACTAL_MAX_ITERATIONS), AUTO("what the view needs"),
             "The limit at which a point counts as inside."),

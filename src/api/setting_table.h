@@ -33,7 +33,13 @@ struct setting {
     bool local;       /* It says where or how the work is done, and does not change the picture. */
     bool motion;      /* Only a movie has it. */
     bool automatic;   /* It takes "auto" besides. */
+    bool has_numbers; /* Of a SETTING_TEXT: it is, or may hold, numbers. */
 };
+
+static inline bool setting_takes_numbers(const struct setting *setting)
+{
+    return setting->has_numbers || (setting->type >= SETTING_WHOLE && setting->type <= SETTING_WHOLES);
+}
 
 static inline bool setting_is_by_type(const struct setting *setting)
 {

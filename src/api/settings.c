@@ -3,6 +3,7 @@
 #include "api/setting_table.h"
 #include "base/error.h"
 #include "base/spelling.h"
+#include "base/typeset.h"
 #include "base/util.h"
 
 #include <pthread.h>
@@ -90,13 +91,8 @@ static orbray_status restore_default(orbray_settings *settings, size_t index)
     return ORBRAY_OK;
 }
 
-orbray_status orbray_settings_set(orbray_settings *settings, const char *name, const char *value)
+static orbray_status store(orbray_settings *settings, size_t index, const char *value)
 {
-    const size_t index = index_of(name);
-    if (index == setting_count)
-        return refuse_name(name);
-    if (!value)
-        return restore_default(settings, index);
     const struct setting *row = &setting_table[index];
     void *field = field_of(settings, row);
     TRY(setting_parse(row, value, field));
@@ -106,6 +102,24 @@ orbray_status orbray_settings_set(orbray_settings *settings, const char *name, c
     free(settings->given[index]);
     settings->given[index] = text;
     return ORBRAY_OK;
+}
+
+orbray_status orbray_settings_set(orbray_settings *settings, const char *name, const char *value)
+{
+    const size_t index = index_of(name);
+    if (index == setting_count)
+        return refuse_name(name);
+    if (!value)
+        return restore_default(settings, index);
+    if (!setting_takes_numbers(&setting_table[index]))
+        return store(settings, index, value);
+    char *plain = strdup(value);
+    if (!plain)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for a setting");
+    plain[typeset_make_plain(plain, strlen(plain))] = '\0';
+    const orbray_status status = store(settings, index, plain);
+    free(plain);
+    return status;
 }
 
 bool settings_given(const orbray_settings *settings, const char *name)

@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/error.h"
+#include "base/typeset.h"
 #include "film/film.h"
 #include "io/location/format.h"
 #include "io/location/readers.h"
@@ -38,7 +39,8 @@ bool location_is_palette(const char *path)
     return format_of_file(path) == LOCATION_KFR;
 }
 
-/* A copy with LF line ends and plain blanks, without a byte-order mark or what follows DOS's end-of-file mark. */
+/* A copy with LF line ends and plain blanks and signs, without a byte-order mark or what follows DOS's end-of-file
+ * mark. */
 static orbray_status clean_text(const char *name, const char *text, size_t size, char **out)
 {
     if (size > LOCATION_MAX_BYTES)
@@ -54,9 +56,7 @@ static orbray_status clean_text(const char *name, const char *text, size_t size,
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to read %s", name);
     while (text < end) {
         const size_t left = (size_t)(end - text);
-        if (left >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) {
-            text += 3;
-        } else if (left >= 2 && memcmp(text, "\xc2\xa0", 2) == 0) {
+        if (left >= 2 && memcmp(text, "\xc2\xa0", 2) == 0) {
             *to++ = ' ';
             text += 2;
         } else {
@@ -64,7 +64,7 @@ static orbray_status clean_text(const char *name, const char *text, size_t size,
             text += left >= 2 && memcmp(text, "\r\n", 2) == 0 ? 2 : 1;
         }
     }
-    *to = '\0';
+    (*out)[typeset_make_plain(*out, (size_t)(to - *out))] = '\0';
     return ORBRAY_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "io/particles/decode.h"
 
 #include "base/memory.h"
+#include "base/typeset.h"
 #include "base/util.h"
 #include "io/particles/median.h"
 
@@ -183,10 +184,14 @@ static orbray_status report_failure(const struct job *job)
     const char *faulty = chunk.bytes.begin;
     while (chunk.row_count > 0 && read_rows(job, &chunk, 1, &row) == ORBRAY_OK)
         faulty = chunk.bytes.begin;
+    const struct text line = {faulty, chunk.bytes.begin};
+    const char *complaint = typeset_complaint(line.begin, text_length(line));
     if (chunk.line == 0)
         error_format("row %" PRIu64 ": %s", chunk.row, orbray_last_error());
-    else if (text_after((struct text){faulty, chunk.bytes.begin}, NO_BREAK_SPACE).begin)
+    else if (text_after(line, NO_BREAK_SPACE).begin)
         reader_blame_no_break_space(chunk.line);
+    else if (complaint)
+        error_format("%s; the line holds %s", orbray_last_error(), complaint);
     return reader_place(job->reader, chunk.line, ORBRAY_ERROR_INPUT);
 }
 

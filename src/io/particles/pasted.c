@@ -1,6 +1,7 @@
 #include "io/particles/pasted.h"
 
 #include "base/error.h"
+#include "base/typeset.h"
 #include "base/util.h"
 
 #include <stdlib.h>
@@ -40,7 +41,8 @@ static char *copy_line(struct text line, char *to)
 
 orbray_status pasted_make_plain(struct source *source, struct text head, char newline)
 {
-    if (memchr(head.begin, '\0', text_length(head)) || !has_wide_blank(head))
+    if (memchr(head.begin, '\0', text_length(head)) ||
+        !(has_wide_blank(head) || typeset_complaint(head.begin, text_length(head))))
         return ORBRAY_OK;
     TRY(source_fill(source, MAX_PASTED_BYTES + 1));
     if (source->size > MAX_PASTED_BYTES)
@@ -53,6 +55,8 @@ orbray_status pasted_make_plain(struct source *source, struct text head, char ne
         const struct text line = text_take_line(&rest, newline);
         end = copy_line((struct text){line.begin, rest.begin}, end);
     }
-    source_replace(source, copy, (size_t)(end - copy));
+    const size_t size = typeset_make_plain(copy, (size_t)(end - copy));
+    memset(copy + size, 0, (size_t)(end - copy) - size);
+    source_replace(source, copy, size);
     return ORBRAY_OK;
 }

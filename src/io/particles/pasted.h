@@ -1,9 +1,9 @@
-/* Text from a web page or a word processor has no-break spaces for some of its blanks, and they cannot be seen. */
+/* Text from a web page or a word processor has no-break spaces for some of its blanks, and typeset minus signs. */
 #pragma once
 
 #include "io/particles/source.h"
 #include "io/particles/text.h"
 
-/* If `head`, which starts the window, has any, makes them plain throughout a file of up to 8 MB. Those that may part
+/* If `head`, which starts the window, has any, makes them plain throughout a file of up to 8 MB. Spaces that may part
  * thousands stay. It may move the window. */
 orbray_status pasted_make_plain(struct source *source, struct text head, char newline);

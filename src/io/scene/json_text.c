@@ -1,6 +1,7 @@
 #include "io/scene/json_text.h"
 
 #include "base/spelling.h"
+#include "base/typeset.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,10 +30,18 @@ static size_t comment_length(const char *text)
     return end ? (size_t)(end + 2 - text) : 0;
 }
 
+/* Rewrites the no-break space or the word at `text`, and pads it with blanks to its old length, which it returns. */
+static size_t make_plain(char *text)
+{
+    const bool blank = strncmp(text, "\u00a0", 2) == 0;
+    const size_t length = blank ? 2 : strcspn(text, "\"/#,:[]{}\xc2" BLANKS);
+    const size_t kept = blank ? 0 : typeset_make_plain(text, length);
+    memset(text + kept, ' ', length - kept);
+    return length;
+}
+
 void json_text_clean(char *text)
 {
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
-        memset(text, ' ', 3);
     char *last = text; /* The last sign that counts. */
     while (*(text += strspn(text, BLANKS))) {
         const size_t comment = comment_length(text);
@@ -41,13 +50,16 @@ void json_text_clean(char *text)
                 *text = ' ';
         if (comment > 0)
             continue;
+        const size_t word = make_plain(text);
+        if (*text == ' ')
+            continue;
         /* The parser will stop here. */
         if (*text == '/')
             return;
         if ((*text == ']' || *text == '}') && *last == ',')
             *last = ' ';
         last = text;
-        text += *text == '"' ? string_length(text) : 1;
+        text += *text == '"' ? string_length(text) : word ? word : 1;
     }
 }
 

@@ -3,7 +3,8 @@
 
 #include <stddef.h>
 
-/* Turns a byte-order mark, comments and trailing commas into blanks, and keeps the line ends. */
+/* Turns a byte-order mark, no-break spaces, comments and trailing commas into blanks, and typeset minus signs into
+ * plain ones. It keeps the line ends. */
 void json_text_clean(char *text);
 
 const char *json_text_skip_blanks(const char *text);
