@@ -22,6 +22,7 @@ ANY_FORMAT = {
     "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
     "from a web page": lambda text: re.sub("^ |(?<= ) ", "\u00a0", text, flags=re.MULTILINE),
     "trailing thin spaces": lambda text: text.replace("\n", "\u2009\n"),
+    "wide spaces": lambda text: text.replace("  ", "\u2003\u3000").replace(" ", "\u2002"),
     "minus signs": lambda text: re.sub(r"-(?=\d)", "\u2212", text),
     "dashes for signs": lambda text: re.sub(r"(?<= )-(?=\d)", "\u2013", text),
     "invisible characters": lambda text: re.sub(r"\d+\.\d+", "\ufeff\u202d\\g<0>\u202c\u200b", text),
@@ -162,7 +163,10 @@ def test_a_dash_that_is_no_sign_stays(orbray, tmp_path):
     assert not orbray("render", "ages.csv", *flags, "--quiet").stderr
 
 
-@pytest.mark.parametrize(("number", "cause"), [("\u22121", "typeset minus sign"), ("1\u200b", "invisible character")])
+@pytest.mark.parametrize(
+    ("number", "cause"),
+    [("\u22121", "typeset minus sign"), ("1\u200b", "invisible character"), ("1\u20032", "wide space")],
+)
 def test_a_typeset_character_far_into_a_file_is_named(info, number, cause):
     rows = "O 0 0 0\n" * 9000
     message = info(f"9001\n\n{rows}O {number} 0 0\n", status=1).stderr
@@ -217,10 +221,7 @@ def test_a_title_may_have_no_break_spaces_in_a_file_of_any_size(info):
         ("x,y,z\n1.5mm,2.5mm,3mm\n2.5,3.5,4\n", 1, "a unit belongs in the heading"),
         ("x,y,z\n1.5 mm,2.5 mm,3 mm\n2.5 mm,3.5 mm,4 mm\n", 1, "a unit belongs in the heading"),
         ("2024\nx;y;z\n1,5;2,5;3\n2,5;3,5;4\n", 1, "read as XYZ, and a table needs --format csv"),
-        *(
-            (BOX.format(line), 1, ":7: expected the box's")
-            for line in ["0 l2 zlo zhi", "0 4zlo zhi"]
-        ),
+        *((BOX.format(line), 1, ":7: expected the box's") for line in ["0 l2 zlo zhi", "0 4zlo zhi"]),
     ],
 )
 def test_what_cannot_be_read_as_meant_is_named(info, text, status, cause):

@@ -5,9 +5,10 @@
 
 /* In UTF-8, of every character that matters here. */
 #define CHARACTER_SIZE 3
+#define THIN_SPACE 0x2009
 #define MINUS_SIGN 0x2212
 
-enum role { OTHER, SIGN, INVISIBLE };
+enum role { OTHER, SIGN, SPACE, INVISIBLE };
 
 static bool is_one_of(char c, const char *set)
 {
@@ -40,6 +41,9 @@ static enum role role_of(const char *at, size_t left, const char before[2])
     /* From the hyphen to the em dash. */
     if (code >= 0x2010 && code <= 0x2014)
         return dash_starts_number(before, next) ? SIGN : OTHER;
+    /* The thin space is left out, since it may part thousands. */
+    if ((code >= 0x2000 && code <= 0x200a && code != THIN_SPACE) || code == 0x205f || code == 0x3000)
+        return SPACE;
     /* A byte-order mark, a zero-width space, a word joiner, and the marks of the writing's direction. */
     return code == 0xfeff || code == 0x200b || code == 0x2060 || code == 0x200e || code == 0x200f ||
                    (code >= 0x202a && code <= 0x202e)
@@ -55,7 +59,7 @@ size_t typeset_make_plain(char *text, size_t size)
         const enum role role = role_of(text + i, size - i, before);
         if (role != INVISIBLE) {
             before[0] = before[1];
-            before[1] = text[kept++] = (char)(role == SIGN ? '-' : text[i]);
+            before[1] = text[kept++] = (char)(role == SIGN ? '-' : role == SPACE ? ' ' : text[i]);
         }
         i += role == OTHER ? 1 : CHARACTER_SIZE;
     }
@@ -64,12 +68,14 @@ size_t typeset_make_plain(char *text, size_t size)
 
 const char *typeset_complaint(const char *text, size_t size)
 {
+    static const char *const complaints[] = {[SIGN] = "a typeset minus sign, which should be a plain '-'",
+                                             [SPACE] = "a wide space, which should be a plain one",
+                                             [INVISIBLE] = "an invisible character, which should be removed"};
     char before[2] = {' ', ' '};
     for (size_t i = 0; i < size; i++) {
         const enum role role = role_of(text + i, size - i, before);
         if (role != OTHER)
-            return role == SIGN ? "a typeset minus sign, which should be a plain '-'"
-                                : "an invisible character, which should be removed";
+            return complaints[role];
         before[0] = before[1];
         before[1] = text[i];
     }
