@@ -139,6 +139,9 @@ IN_MILLIMETRES = "x (mm);y (mm);z (mm)\n1;2;254\n3;4;508\n"
         (XYZ.replace("water", "t\u00e0time=1\u00a0step=2"), XYZ.replace("water", "step=2")),
         ("1\n\nC \u22121.5e\u22122 \u2013.5 2D\u20131\n", "1\n\nC -0.015 -0.5 0.2\n"),
         (ZINC.replace("   6.071", "\u2212106.071"), ZINC.replace("   6.071", "-106.071")),
+        (ZINC.replace("   6.071", "\u2013106.071"), ZINC.replace("   6.071", "-106.071")),
+        pytest.param(ZINC * 900 + "\u200b" + ZINC, ZINC * 901, id="an invisible character far down"),
+        ("x,y,z,g\n0,0,0,abc\n1,0,0,abc\n2,0,0,xy\n3,0,0,xy\n", "x y z g\n0 0 0 a\n1 0 0 a\n2 0 0 b\n3 0 0 b\n"),
         (f"\ufeff{XYZ}" * 3, XYZ * 3),
         (f"\ufeff{ZINC}END\n" * 2, f"{ZINC}END\n" * 2),
         ("".join(f"  {line}\n" for line in PDB.splitlines()), PDB),
@@ -165,12 +168,32 @@ def test_a_dash_that_is_no_sign_stays(orbray, tmp_path):
 
 @pytest.mark.parametrize(
     ("number", "cause"),
-    [("\u22121", "typeset minus sign"), ("1\u200b", "invisible character"), ("1\u20032", "wide space")],
+    [("\u22121", "typeset minus sign"), ("1\u200b", "invisible character"), ("1\u20032", "special space")],
 )
-def test_a_typeset_character_far_into_a_file_is_named(info, number, cause):
-    rows = "O 0 0 0\n" * 9000
-    message = info(f"9001\n\n{rows}O {number} 0 0\n", status=1).stderr
-    assert ":9003: " in message and cause in message
+def test_a_typeset_character_in_a_large_file_is_named(info, number, cause):
+    rows = "O 0 0 0\n" * 1_100_000
+    message = info(f"1100001\n\n{rows}O {number} 0 0\n", status=1).stderr
+    assert ":1100003: " in message and cause in message
+
+
+@pytest.mark.parametrize("space", "\u00a0\u2007\u2009\u200a\u202f")
+@pytest.mark.parametrize("blank", " \u2003")
+def test_a_space_between_thousands_shifts_no_column(info, space, blank):
+    info(f"1\n\nC 1{space}234.5 2 3\n".replace(" ", blank), status=1)
+    assert info(f"x y\n1{space}234.5 2\n".replace(" ", blank)).stdout == info("x y\n1234.5 2\n").stdout
+
+
+@pytest.mark.parametrize("rows", [1, 9000, 1_000_000])
+def test_typeset_names_and_numbers_serve_in_a_table_of_any_size(orbray, tmp_path, rows):
+    def draw(sign):
+        name, heading = f"{sign}5 C", f"q at {sign}1"
+        text = f"x,y,{heading},g\n" + "1,2,4.5,a\n" * rows + f"3,4,{sign}7,{name}\n5,6,{sign}8,a\n"
+        (tmp_path / "table.csv").write_text(text, encoding="utf-8")
+        flags = [f"--select='{heading}' < {sign}1 and g == '{name}'", f"--radius=5e{sign}1"]
+        orbray("render", "table.csv", *flags, "--size=32x24", "--device=cpu", "-o", "a.ppm")
+        return (tmp_path / "a.ppm").read_bytes()
+
+    assert draw("\u2013") == draw("-")
 
 
 SCENE = '{"particles": "atoms.xyz", "eye": [-4, -25e-1, 3,\u00a0],\u00a0"look-at": [-0.5,0,0]}'
@@ -181,7 +204,7 @@ SCENE = '{"particles": "atoms.xyz", "eye": [-4, -25e-1, 3,\u00a0],\u00a0"look-at
     ("text", "words"),
     [
         ("Re: -0.75\nIm: 1e-1\nZoom: 9\n", ["fractal", "typed"]),
-        ("", ["fractal", "--center=-0.75,-0.1", "--zoom=9"]),
+        ("", ["fractal", "--center=-0.75,\u00a0-0.1", "--zoom=9"]),
         ("", ["fractal", "--julia=-0.8,0.156"]),
         ("", ["render", "atoms.xyz", "--azimuth=-30", "--select=x > -0.5"]),
         (SCENE, ["render", "typed"]),

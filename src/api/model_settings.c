@@ -75,7 +75,7 @@ static orbray_status find_finishes(const struct input *input, const struct parti
 static double common_number(const char *by_type)
 {
     struct type_value first;
-    return type_values_next(&by_type, &first) && !*first.type ? decimal_parse(first.text, NULL) : 0;
+    return type_values_next(&by_type, &first) && !*first.type ? decimal_value(first.text) : 0;
 }
 
 static enum style style_of(const orbray_settings *settings)

@@ -1,5 +1,7 @@
 #include "base/decimal.h"
 
+#include "base/typeset.h"
+
 #include <float.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,10 +17,10 @@ static bool read_number(const char **text, double *number)
     if (length >= sizeof digits)
         return false;
     memcpy(digits, *text, length);
-    digits[length] = '\0';
+    digits[typeset_make_plain(digits, length)] = '\0';
     *number = decimal_parse(digits, &end);
     *text += length + strspn(*text + length, BLANKS);
-    return end != digits && !*end;
+    return end != digits && !end[strspn(end, BLANKS)];
 }
 
 bool decimal_parse_list(const char *text, const char *separators, size_t count, double *numbers)
@@ -30,6 +32,13 @@ bool decimal_parse_list(const char *text, const char *separators, size_t count, 
             return false;
     }
     return !*text;
+}
+
+double decimal_value(const char *text)
+{
+    double number = 0;
+    read_number(&text, &number);
+    return number;
 }
 
 void decimal_vformat(char *text, size_t size, const char *format, va_list values)

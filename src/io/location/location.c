@@ -55,14 +55,8 @@ static orbray_status clean_text(const char *name, const char *text, size_t size,
     if (!to)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to read %s", name);
     while (text < end) {
-        const size_t left = (size_t)(end - text);
-        if (left >= 2 && memcmp(text, "\xc2\xa0", 2) == 0) {
-            *to++ = ' ';
-            text += 2;
-        } else {
-            *to++ = (char)(*text == '\r' ? '\n' : *text);
-            text += left >= 2 && memcmp(text, "\r\n", 2) == 0 ? 2 : 1;
-        }
+        *to++ = (char)(*text == '\r' ? '\n' : *text);
+        text += end - text >= 2 && memcmp(text, "\r\n", 2) == 0 ? 2 : 1;
     }
     (*out)[typeset_make_plain(*out, (size_t)(to - *out))] = '\0';
     return ORBRAY_OK;

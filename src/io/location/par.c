@@ -6,6 +6,8 @@
 #include "io/location/readers.h"
 #include "io/particles/text.h"
 
+#include "base/typeset.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -241,7 +243,8 @@ orbray_status par_read(struct fields *fields, char *text, const char *name, stru
         TRY(fields->status);
         check_formula(fields, &entry);
         entry.about.drawable = fields->status == ORBRAY_OK;
-        if (!out->center && (name ? strcasecmp(name, entry.about.name) == 0 : entry.about.drawable)) {
+        if (!out->center && (name ? strcasecmp(name, entry.about.name) == 0 || typeset_same(name, entry.about.name)
+                                  : entry.about.drawable)) {
             out->chosen_entry = out->entry_count;
             TRY(read_entry(fields, out));
         }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/spelling.h"
+#include "base/typeset.h"
 #include "base/util.h"
 #include "io/model/topology.h"
 #include "io/particles/elements.h"
@@ -20,7 +21,8 @@ static struct model_column *find_named(const struct model *model, const char *na
     for (struct model_column *column = model->columns; column < model->columns + model->column_count; column++) {
         if (strcmp(column->column->name.string, name) == 0)
             return column;
-        if (!found && strcasecmp(column->column->name.string, name) == 0)
+        if (!found &&
+            (strcasecmp(column->column->name.string, name) == 0 || typeset_same(column->column->name.string, name)))
             found = column;
     }
     return found;
@@ -160,7 +162,7 @@ static bool goes_by(const struct label *label, const char *name, int flags)
     double wanted, own;
     char padded[sizeof(struct excerpt) + BLOCK_SIZE] = "";
     snprintf(padded, sizeof(struct excerpt), "%s", name);
-    if (strcmp(name, label->name.string) == 0 || fnmatch(name, label->name.string, flags) == 0 ||
+    if (typeset_same(name, label->name.string) || fnmatch(name, label->name.string, flags) == 0 ||
         fnmatch(name, label_title(label), flags) == 0)
         return true;
     return is_digit(*name) && number_from_text(text_of(padded), &wanted) &&

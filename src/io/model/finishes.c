@@ -18,7 +18,7 @@ orbray_status finishes_create(const struct model *model, struct description *des
         for (size_t j = 0; j < out->opacities.count; j++, numbered++) {
             struct finish finish = options->finishes ? options->finishes[i] : (struct finish){MATERIAL_MATTE, false};
             if (*out->opacities.entries[j].text)
-                finish.material.opacity = (float)decimal_parse(out->opacities.entries[j].text, NULL);
+                finish.material.opacity = (float)decimal_value(out->opacities.entries[j].text);
             TRY(description_add_material(description, &finish.material, &numbered->material));
             numbered->has_color = finish.has_color;
             if (numbered->material > MOST_MATERIALS)

@@ -28,7 +28,7 @@ static orbray_status hide_invisible(struct model *model, struct by_type *opaciti
 {
     TRY(by_type_resolve_usual(model, "opacity", model->options->opacities, opacities));
     for (size_t entry = 1; entry < opacities->count; entry++) {
-        if (decimal_parse(opacities->entries[entry].text, NULL) > 0)
+        if (decimal_value(opacities->entries[entry].text) > 0)
             continue;
         for (size_t i = 0; i < model->set.count; i++) {
             if (model->set.spheres[i].radius >= 0 && by_type_of(opacities, model, i) == entry) {

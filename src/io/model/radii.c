@@ -150,7 +150,7 @@ static orbray_status size_all(struct model *model, struct sizing *sizing)
     TRY(by_type_resolve_usual(model, "radius", model->options->radii, &sizing->by_type));
     TRY(model_allocate(sizing->by_type.count, sizeof *sizing->of_entries, &sizing->of_entries));
     for (size_t i = 1; i < sizing->by_type.count; i++)
-        sizing->of_entries[i] = decimal_parse(sizing->by_type.entries[i].text, NULL);
+        sizing->of_entries[i] = decimal_value(sizing->by_type.entries[i].text);
     TRY(model_each(model, size_batch, sizing));
     if (model->options->radius_by && sizing->shown > 0 && !sizing->any_drawn && !steady_is_settled(model))
         return model_error(model, "--radius-by gives no particle a radius above 0");

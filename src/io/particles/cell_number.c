@@ -1,5 +1,6 @@
 #include "io/particles/cell_number.h"
 
+#include "base/typeset.h"
 #include "base/util.h"
 #include "io/particles/number.h"
 #include "io/particles/units.h"
@@ -26,7 +27,8 @@ static size_t count_digits(const char *at, const char *end)
 /* The bytes of the mark that starts the text, if a group of digits follows it; otherwise 0. */
 static size_t group_mark_size(struct text text)
 {
-    static const char *const marks[] = {",", ".", " ", "'", "\u00a0", "\u202f", "\u2009", "\u2019", "\xa0"};
+    static const char *const marks[] = {",",      ".",      " ",      "'",      "\u00a0", "\u202f",
+                                        "\u2007", "\u2009", "\u200a", "\u2019", "\xa0"};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (text_starts(text, marks[i]) && count_digits(text.begin + strlen(marks[i]), text.end) == GROUP_DIGITS)
             return strlen(marks[i]);
@@ -43,12 +45,11 @@ static void append(struct spelling *spelling, struct text *rest, size_t count)
 static void spell(struct text cell, struct spelling *out)
 {
     *out = (struct spelling){0};
-    if (text_starts(cell, "\u2212")) {
-        out->plain[out->length++] = '-';
-        cell.begin += strlen("\u2212");
-    } else if (text_starts(cell, "-") || text_starts(cell, "+")) {
+    char copy[MAX_NUMBER_LENGTH];
+    memcpy(copy, cell.begin, text_length(cell));
+    cell = text_trim((struct text){copy, copy + typeset_make_plain(copy, text_length(cell))});
+    if (text_starts(cell, "-") || text_starts(cell, "+"))
         append(out, &cell, 1);
-    }
     const size_t leading = count_digits(cell.begin, cell.end);
     const bool may_group = leading > 0 && leading <= GROUP_DIGITS && *cell.begin != '0';
     append(out, &cell, leading);

@@ -66,19 +66,19 @@ static bool read_count(const struct text *words, size_t count, struct header *he
     return false;
 }
 
-static bool read_box(struct text keyword, const double *numbers, size_t count, struct cell *cell)
+static bool read_box(struct text keyword, struct text next, const double *numbers, size_t count, struct cell *cell)
 {
     if (count == 2 && text_is_among(keyword, "xlo ylo zlo")) {
         const int axis = to_lower(*keyword.begin) - 'x';
         cell->corner[axis] = numbers[0];
         cell->edges[axis][axis] = numbers[1] - numbers[0];
-    } else if (count == 3 && text_is(keyword, "xy")) {
+    } else if (count == 3 && text_is(keyword, "xy") && text_is(next, "xz")) {
         cell->edges[1][0] = numbers[0];
         cell->edges[2][0] = numbers[1];
         cell->edges[2][1] = numbers[2];
     } else if (count == 3 && text_is_among(keyword, "avec bvec cvec")) {
         memcpy(cell->edges[to_lower(*keyword.begin) - 'a'], numbers, sizeof cell->edges[0]);
-    } else if (count == 3 && text_is(keyword, "abc")) {
+    } else if (count == 3 && text_is(keyword, "abc") && text_is(next, "origin")) {
         memcpy(cell->corner, numbers, sizeof cell->corner);
     } else {
         return false;
@@ -119,7 +119,8 @@ static void read_entry(struct text line, struct header *header)
         read_title(line, header);
     else if (numeric < count)
         header->entries += numeric == 1 ? read_count(words, count, header)
-                                        : read_box(words[numeric], numbers, numeric, &header->clues.cell);
+                                        : read_box(words[numeric], words[MIN(numeric + 1, count - 1)], numbers, numeric,
+                                                   &header->clues.cell);
 }
 
 static bool names_box(struct text line)

@@ -9,7 +9,7 @@
 /* The file is copied, and a larger one has hardly been through a clipboard. */
 #define MAX_PASTED_BYTES ((size_t)8 << 20)
 
-static bool has_wide_blank(struct text text)
+static bool has_special_blank(struct text text)
 {
     for (const char *at = text.begin; at < text.end; at++)
         if ((unsigned char)*at >= 0x80 && text_blank_size(text, at) > 0)
@@ -22,13 +22,23 @@ static bool starts_with_group(const char *at)
     return is_digit(at[0]) && is_digit(at[1]) && is_digit(at[2]) && !is_digit(at[3]);
 }
 
-/* Returns the end of the copy. In a line without plain blanks, the wide ones must be what parts its words. */
+/* One that cannot be there to part thousands. */
+static bool is_sure_blank(struct text line, const char *at)
+{
+    bool wide;
+    return *at == ' ' || *at == '\t' || (typeset_space_size(at, (size_t)(line.end - at), &wide) > 0 && wide);
+}
+
+/* Returns the end of the copy. In a line without sure blanks, the others must be what parts its words. */
 static char *copy_line(struct text line, char *to)
 {
-    const bool may_group = memchr(line.begin, ' ', text_length(line)) || memchr(line.begin, '\t', text_length(line));
+    bool may_group = false;
+    for (const char *at = line.begin; at < line.end && !may_group; at++)
+        may_group = is_sure_blank(line, at);
     for (const char *at = line.begin; at < line.end;) {
         const size_t size = is_space(*at) ? 0 : text_blank_size(line, at);
-        if (size == 0 || (may_group && at > line.begin && is_digit(at[-1]) && starts_with_group(at + size))) {
+        if (size == 0 || (may_group && !is_sure_blank(line, at) && at > line.begin && is_digit(at[-1]) &&
+                          starts_with_group(at + size))) {
             *to++ = *at++;
         } else {
             *to++ = ' ';
@@ -41,8 +51,10 @@ static char *copy_line(struct text line, char *to)
 
 orbray_status pasted_make_plain(struct source *source, struct text head, char newline)
 {
+    /* A stream is not read on just to look. */
+    const size_t known = source->size <= MAX_PASTED_BYTES ? source->size : text_length(head);
     if (memchr(head.begin, '\0', text_length(head)) ||
-        !(has_wide_blank(head) || typeset_complaint(head.begin, text_length(head))))
+        !(has_special_blank(head) || typeset_complaint(head.begin, known)))
         return ORBRAY_OK;
     TRY(source_fill(source, MAX_PASTED_BYTES + 1));
     if (source->size > MAX_PASTED_BYTES)

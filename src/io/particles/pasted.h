@@ -4,6 +4,6 @@
 #include "io/particles/source.h"
 #include "io/particles/text.h"
 
-/* If `head`, which starts the window, has any, makes them plain throughout a file of up to 8 MB. Spaces that may part
- * thousands stay. It may move the window. */
+/* If the window, which starts with `head`, has any, makes them plain throughout a file of up to 8 MB. Spaces that may
+ * part thousands stay. It may move the window. */
 orbray_status pasted_make_plain(struct source *source, struct text head, char newline);

@@ -1,5 +1,6 @@
 #include "io/particles/text.h"
 
+#include "base/typeset.h"
 #include "base/util.h"
 
 bool text_is(struct text text, const char *string)
@@ -39,12 +40,12 @@ struct text text_trim(struct text text)
 
 size_t text_blank_size(struct text whole, const char *at)
 {
-    static const char *const wide[] = {"\u00a0", "\u202f", "\u2009"};
     if ((unsigned char)*at < 0x80)
         return is_space(*at);
-    for (size_t i = 0; i < COUNT_OF(wide); i++)
-        if (text_starts((struct text){at, whole.end}, wide[i]))
-            return strlen(wide[i]);
+    bool wide;
+    const size_t size = typeset_space_size(at, (size_t)(whole.end - at), &wide);
+    if (size > 0)
+        return size;
     /* In Windows-1252, a no-break space is a byte that UTF-8 has only after other high ones. */
     return *at == '\xa0' && (at == whole.begin || (unsigned char)at[-1] < 0x80);
 }

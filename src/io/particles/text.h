@@ -110,7 +110,7 @@ struct text text_before(struct text text, char c);
 struct text text_take_last_line(struct text *rest, char newline);
 
 struct text text_trim(struct text text);
-/* The bytes of the blank at `at`, or 0. It knows the no-break and thin spaces of pasted text, so it is for headers. */
+/* The bytes of the blank at `at`, or 0. It knows the special spaces of pasted text, so it is for headers. */
 size_t text_blank_size(struct text whole, const char *at);
 /* These remove such blanks and any of `marks`, or else remove and return all that precedes the first of them. */
 void text_skip(struct text *rest, const char *marks);

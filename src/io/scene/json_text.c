@@ -30,12 +30,11 @@ static size_t comment_length(const char *text)
     return end ? (size_t)(end + 2 - text) : 0;
 }
 
-/* Rewrites the no-break space or the word at `text`, and pads it with blanks to its old length, which it returns. */
+/* Rewrites the word at `text`, and pads it with blanks to its old length, which it returns. */
 static size_t make_plain(char *text)
 {
-    const bool blank = strncmp(text, "\u00a0", 2) == 0;
-    const size_t length = blank ? 2 : strcspn(text, "\"/#,:[]{}\xc2" BLANKS);
-    const size_t kept = blank ? 0 : typeset_make_plain(text, length);
+    const size_t length = strcspn(text, "\"/#,:[]{}" BLANKS);
+    const size_t kept = typeset_make_plain(text, length);
     memset(text + kept, ' ', length - kept);
     return length;
 }

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-/* Turns a byte-order mark, no-break spaces, comments and trailing commas into blanks, and typeset minus signs into
+/* Turns a byte-order mark, special spaces, comments and trailing commas into blanks, and typeset minus signs into
  * plain ones. It keeps the line ends. */
 void json_text_clean(char *text);
 

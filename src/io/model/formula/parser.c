@@ -88,8 +88,8 @@ orbray_status parser_refuse(const struct parser *parser, const char *cause)
 {
     const char *rest = parser->at + strspn(parser->at, " ");
     return error_set(ORBRAY_ERROR_ARGUMENT, "--%s '%s': %s %s%s%s", parser->flag,
-                     text_excerpt(text_of(parser->text)).string, cause, *rest ? "at '" : "at the end",
-                     text_excerpt(text_of(rest)).string, *rest ? "'" : "");
+                     text_name(text_of(parser->text)).string, cause, *rest ? "at '" : "at the end",
+                     text_name(text_of(rest)).string, *rest ? "'" : "");
 }
 
 orbray_status parser_emit(struct parser *parser, struct instruction instruction)
