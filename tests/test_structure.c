@@ -360,21 +360,23 @@ static void marks_name_the_halves_that_hold_a_sphere(void **state)
     structure_release(device, &s);
 }
 
-/* The CPU has no marks, and sends the same rays but for rounding. */
-static void marks_let_no_ray_through(void **state)
+/* The CPU has no marks, and sends the same rays but for rounding. Returns how many spheres are in the tree. */
+static uint32_t check_occlusion_as_on_cpu(void **state, struct spheres spheres, bool marked)
 {
     struct device *device = test_device(state);
     if (device->traits.lanes > 1)
         skip();
     struct device *cpu;
     assert_ok(device_open("cpu", 1, &cpu));
+    uint32_t in_tree = 0;
     for (uint64_t seed = 0; seed < 3; seed++) {
         struct tracer_options options = view(seed);
         options.ao_rays = 64;
         options.ao_distance = seed % 2 ? 3 : INFINITY;
-        struct traced expected = traced_render(cpu, dust_cloud(), &options, 0);
-        struct traced actual = traced_render(device, dust_cloud(), &options, 0);
-        assert_true(actual.marked && !expected.marked && actual.in_tree == 0);
+        struct traced expected = traced_render(cpu, spheres, &options, 0);
+        struct traced actual = traced_render(device, spheres, &options, 0);
+        assert_true(actual.marked == marked && !expected.marked && actual.in_grid > 0);
+        in_tree = actual.in_tree;
         double blocked = 0, differing = 0;
         for (uint32_t pixel = 0; pixel < WIDTH * HEIGHT; pixel++) {
             if (expected.id[pixel] < 0)
@@ -387,6 +389,31 @@ static void marks_let_no_ray_through(void **state)
         traced_free(&actual);
     }
     device_close(cpu);
+    return in_tree;
+}
+
+static void marks_let_no_ray_through(void **state)
+{
+    assert_int_equal(check_occlusion_as_on_cpu(state, dust_cloud(), true), 0);
+}
+
+#define WALL_COUNT 20
+
+/* Makes a wall of giants below the others, on which rays both start and end. */
+static struct spheres walled(struct sphere *spheres, size_t count)
+{
+    for (int i = 0; i < WALL_COUNT; i++)
+        spheres[i] = (struct sphere){40 * ((float)i - 0.5f * WALL_COUNT), 0, -212, 200};
+    return (struct spheres){spheres, count};
+}
+
+static void rays_that_leave_the_grid_meet_the_tree(void **state)
+{
+    static struct sphere spheres[DUST_COUNT];
+    memcpy(spheres, dust_cloud().at, sizeof spheres);
+    assert_int_equal(check_occlusion_as_on_cpu(state, walled(spheres, DUST_COUNT), true), WALL_COUNT);
+    generate(even, MAX_SPHERES, 1);
+    assert_int_equal(check_occlusion_as_on_cpu(state, walled(storage, MAX_SPHERES), false), WALL_COUNT);
 }
 
 /* A sum over every entry of every list, which no order within a list changes. The CPU's buffers are plain memory. */
@@ -441,6 +468,7 @@ int main(void)
         cmocka_unit_test(lists_longer_than_planned),
         cmocka_unit_test(marks_name_the_halves_that_hold_a_sphere),
         cmocka_unit_test(marks_let_no_ray_through),
+        cmocka_unit_test(rays_that_leave_the_grid_meet_the_tree),
         cmocka_unit_test(threads_change_no_list),
     };
     return run_on_every_device(tests, COUNT_OF(tests)) != 0;

@@ -36,13 +36,14 @@ const struct film_channel tracer_channels[TRACER_CHANNEL_COUNT] = {
 };
 
 struct stages {
-    enum kernel primary, secondary, secondary_in_warps, secondary_by_marks, shade, channel;
+    enum kernel primary, secondary, secondary_in_warps, secondary_by_marks, secondary_with_tree, shade, channel;
 };
 
-#define STAGES(of)                                                                        \
-    {                                                                                     \
-        KERNEL_##of##_primary, KERNEL_##of##_secondary, KERNEL_##of##_secondary_in_warps, \
-            KERNEL_##of##_secondary_by_marks, KERNEL_##of##_shade, KERNEL_##of##_channel  \
+#define STAGES(of)                                                                                    \
+    {                                                                                                 \
+        KERNEL_##of##_primary, KERNEL_##of##_secondary, KERNEL_##of##_secondary_in_warps,             \
+            KERNEL_##of##_secondary_by_marks, KERNEL_##of##_secondary_with_tree, KERNEL_##of##_shade, \
+            KERNEL_##of##_channel                                                                     \
     }
 static const struct stages particle_stages = STAGES(trace), mixed_stages = STAGES(mixed);
 
@@ -142,11 +143,12 @@ static orbray_status trace(struct tracer *tracer, struct trace_params *params)
     if (params->rays == 0)
         return ORBRAY_OK;
     launch->kernel = tracer->stages->secondary;
-    if (device->traits.warp > 1 && structure->cells &&
-        structure->tree.sphere_count <= (tracer->stages == &mixed_stages ? TREE_WIDTH : 0)) {
+    if (device->traits.warp > 1 && structure->cells) {
+        const bool with_tree = structure->tree.sphere_count > (tracer->stages == &mixed_stages ? TREE_WIDTH : 0);
         params->slots_per_warp = (uint32_t)divide_up(RAYS_PER_WARP, params->rays);
-        launch->kernel = structure->grid.marks.of_references ? tracer->stages->secondary_by_marks
-                                                             : tracer->stages->secondary_in_warps;
+        launch->kernel = with_tree                             ? tracer->stages->secondary_with_tree
+                         : structure->grid.marks.of_references ? tracer->stages->secondary_by_marks
+                                                               : tracer->stages->secondary_in_warps;
         launch->items = (uint32_t)divide_up(params->slots, params->slots_per_warp) * device->traits.warp;
     }
     return device_launch(device, launch);

@@ -24,19 +24,20 @@ K_FN void TRACE_KERNEL(secondary)(const struct trace_params *p, k_uint item, WOR
     secondary_stage(p, item, &world, hits, tallies);
 }
 
-/* For devices with warps; elsewhere its two kernels only fill their places in the list. */
-K_FN void secondary_in_warps_for(bool by_marks, const struct trace_params *p, k_uint item, struct world world,
-                                 K_GLOBAL const struct hit *hits, K_GLOBAL struct tally *tallies)
+/* For devices with warps; elsewhere its kernels only fill their places in the list. */
+K_FN void secondary_in_warps_for(bool by_marks, bool with_tree, const struct trace_params *p, k_uint item,
+                                 struct world world, K_GLOBAL const struct hit *hits, K_GLOBAL struct tally *tallies)
 {
 #if K_WARP > 1
     if (!by_marks)
         world.grid.marks.of_references = world.grid.marks.of_cells = 0;
+    const struct warp_style endless = {true, by_marks, with_tree}, limited = {false, by_marks, with_tree};
     if (p->ao_distance == INFINITY)
-        secondary_in_warps(p, item, &world, true, by_marks, hits, tallies);
+        secondary_in_warps(p, item, &world, endless, hits, tallies);
     else
-        secondary_in_warps(p, item, &world, false, by_marks, hits, tallies);
+        secondary_in_warps(p, item, &world, limited, hits, tallies);
 #else
-    (void)by_marks, (void)p, (void)item, (void)world, (void)hits, (void)tallies;
+    (void)by_marks, (void)with_tree, (void)p, (void)item, (void)world, (void)hits, (void)tallies;
 #endif
 }
 
@@ -45,7 +46,7 @@ K_FN void TRACE_KERNEL(secondary_in_warps)(const struct trace_params *p, k_uint 
                                            K_GLOBAL struct tally *K_RESTRICT tallies)
 {
     const struct world world = WORLD_OF(p);
-    secondary_in_warps_for(false, p, item, world, hits, tallies);
+    secondary_in_warps_for(false, false, p, item, world, hits, tallies);
 }
 
 K_FN void TRACE_KERNEL(secondary_by_marks)(const struct trace_params *p, k_uint item, WORLD_BUFFERS,
@@ -53,7 +54,18 @@ K_FN void TRACE_KERNEL(secondary_by_marks)(const struct trace_params *p, k_uint 
                                            K_GLOBAL struct tally *K_RESTRICT tallies)
 {
     const struct world world = WORLD_OF(p);
-    secondary_in_warps_for(true, p, item, world, hits, tallies);
+    secondary_in_warps_for(true, false, p, item, world, hits, tallies);
+}
+
+K_FN void TRACE_KERNEL(secondary_with_tree)(const struct trace_params *p, k_uint item, WORLD_BUFFERS,
+                                            K_GLOBAL const struct hit *K_RESTRICT hits,
+                                            K_GLOBAL struct tally *K_RESTRICT tallies)
+{
+    const struct world world = WORLD_OF(p);
+    if (p->grid.marks.of_references)
+        secondary_in_warps_for(true, true, p, item, world, hits, tallies);
+    else
+        secondary_in_warps_for(false, true, p, item, world, hits, tallies);
 }
 
 K_FN void TRACE_KERNEL(channel)(const struct trace_params *p, k_uint item, WORLD_BUFFERS,

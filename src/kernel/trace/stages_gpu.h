@@ -39,15 +39,25 @@ K_FN void secondary_stage(const struct trace_params *p, k_uint item, const struc
 
 #if K_WARP > 1
 
-/* Starting rays costs the same for one lane as for all, so it waits until this many are idle. */
-#define REFILL_LANES(by_marks) ((by_marks) ? 8 : 16)
+/* What a kernel is compiled for, so that it spends no registers on the rest. */
+struct warp_style {
+    bool endless, by_marks;
+    bool with_tree; /* Without, there is none or, in a mixed scene, one of a single leaf. */
+};
+
+/* Starting rays and searching the tree cost the same for one lane as for all, so they wait until this many are idle. */
+K_FN k_uint refill_lanes(const struct world *world, struct warp_style style)
+{
+    return style.with_tree && world->tree->sphere_count > TREE_WIDTH ? 24 : style.by_marks ? 8 : 16;
+}
+
 /* By marks, most lists are empty, so a lane gets more tries at finding one for the round's tests. */
 #define STEPS_PER_ROUND(by_marks) ((by_marks) ? 2 : 1)
 
 /* Returns false if something outside the grid blocks the ray. */
-K_FN bool start_in_warp(const struct world *world, struct ray *ray, struct walk *walk)
+K_FN bool start_in_warp(const struct world *world, bool with_tree, struct ray *ray, struct walk *walk)
 {
-    if (!TRACE_MIXED || world_is_all_grid(world)) {
+    if (!with_tree && (!TRACE_MIXED || world_is_all_grid(world))) {
         *walk = walk_from(world->grid.shape, ray, 0.0f);
         return true;
     }
@@ -56,15 +66,17 @@ K_FN bool start_in_warp(const struct world *world, struct ray *ray, struct walk 
     *walk = walk_from(world->grid.shape, ray, enters ? start : 0.0f);
     walk->end = enters ? walk->end : 0.0f;
     k_uint unused = NO_SPHERE;
-    return !ground_blocks(world->ground, ray) && !tree_search_leaf(world, 0, ray, true, &unused);
+    return !(TRACE_MIXED && ground_blocks(world->ground, ray)) &&
+           (with_tree || !tree_search_leaf(world, 0, ray, true, &unused));
 }
 
 /* A warp shares out the rays of p->slots_per_warp slots. Rays differ greatly in length, so a lane that finishes takes
- * another (Aila and Laine, "Understanding the Efficiency of Ray Traversal on GPUs", 2009). For a grid with no tree
- * or, in a mixed scene, a tree of one leaf. */
-K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const struct world *world, bool endless,
-                             bool by_marks, K_GLOBAL const struct hit *hits, K_GLOBAL struct tally *tallies)
+ * another (Aila and Laine, "Understanding the Efficiency of Ray Traversal on GPUs", 2009). Only a ray that gets
+ * through the grid searches the tree. */
+K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const struct world *world,
+                             struct warp_style style, K_GLOBAL const struct hit *hits, K_GLOBAL struct tally *tallies)
 {
+    const bool endless = style.endless, by_marks = style.by_marks;
     const k_uint lanes_below = (1u << item % K_WARP) - 1;
     const k_uint first_slot = item / K_WARP * p->slots_per_warp;
     const k_uint ray_count = k_min_uint(p->slots_per_warp, p->slots - first_slot) * p->rays;
@@ -82,9 +94,14 @@ K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const st
     struct list list = {0, 0, 0};
     struct held_block held = {NO_BLOCK, {0, 0}};
     k_uint slot = 0, credit = 0; /* An idle lane has no credit. */
+    k_uint pending = 0;          /* That of a ray which has only the tree left to pass. */
     for (k_uint started = 0;;) {
         const k_uint idle = k_ballot(credit == 0);
-        if (k_popcount(idle) >= REFILL_LANES(by_marks)) {
+        if (k_popcount(idle) >= refill_lanes(world, style)) {
+            k_uint unused = NO_SPHERE;
+            if (pending && !tree_search(world, &ray, true, &unused))
+                k_atomic_add(&tallies[slot].open, pending);
+            pending = 0;
             if (started >= ray_count && k_popcount(idle) == K_WARP)
                 return;
             const k_uint mine = started + k_popcount(idle & lanes_below);
@@ -98,7 +115,7 @@ K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const st
                 if (k_float_bits(hit.normal.w) != NO_HIT) {
                     ray = secondary_ray(p, hit, number);
                     list.end = list.next;
-                    credit = start_in_warp(world, &ray, &walk) ? secondary_credit(p, number) : 0;
+                    credit = start_in_warp(world, style.with_tree, &ray, &walk) ? secondary_credit(p, number) : 0;
                 }
             }
         }
@@ -114,7 +131,10 @@ K_FN void secondary_in_warps(const struct trace_params *p, k_uint item, const st
             list.next += by_marks ? 0 : BATCH_SIZE;
         }
         if (credit != 0 && list.next >= list.end && !(walk.t < walk.end)) {
-            k_atomic_add(&tallies[slot].open, credit);
+            if (style.with_tree)
+                pending = credit;
+            else
+                k_atomic_add(&tallies[slot].open, credit);
             credit = 0;
         }
     }
