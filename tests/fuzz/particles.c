@@ -3,6 +3,7 @@
 
 #include "api/camera_settings.h"
 #include "api/input.h"
+#include "base/typeset.h"
 #include "io/model/info.h"
 #include "io/model/inspect.h"
 #include "io/particles/format.h"
@@ -113,7 +114,12 @@ void fuzz_formula(const char *name, struct text input)
 {
     (void)name;
     char *text = fuzz_string(input);
-    if (*text && !fuzz_describe(FIXTURE_MOLECULE, FUZZ_FLAGS(text_length(input) % 2 ? "select" : "center-on", text)))
+    /* A flag that is empty once plain is refused before it reaches the parser. */
+    char *plain = fuzz_string(input);
+    const bool is_empty = typeset_make_plain(plain, strlen(plain)) == 0;
+    free(plain);
+    if (!is_empty &&
+        !fuzz_describe(FIXTURE_MOLECULE, FUZZ_FLAGS(text_length(input) % 2 ? "select" : "center-on", text)))
         fuzz_describe(FIXTURE_MOLECULE, FUZZ_FLAGS(text_length(input) % 2 ? "color-by" : "radius-by", text));
     free(text);
 }
