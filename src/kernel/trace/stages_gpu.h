@@ -57,7 +57,7 @@ K_FN k_uint refill_lanes(const struct world *world, struct warp_style style)
 /* Returns false if something outside the grid blocks the ray. */
 K_FN bool start_in_warp(const struct world *world, bool with_tree, struct ray *ray, struct walk *walk)
 {
-    if (!with_tree && (!TRACE_MIXED || world_is_all_grid(world))) {
+    if ((!TRACE_MIXED || world_is_all_grid(world)) && !with_tree) {
         *walk = walk_from(world->grid.shape, ray, 0.0f);
         return true;
     }
