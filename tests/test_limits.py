@@ -99,3 +99,22 @@ def claiming_jpeg(progressive):
 def test_an_environment_with_fewer_pixels_than_it_claims(orbray, tmp_path, pair, data):
     (tmp_path / "sky").write_bytes(data)
     assert "is cut short" in orbray("render", pair, "--environment", "sky", "--device", "cpu", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("key", "item", "most", "noun"),
+    [
+        ("Shapes", "0", 16_000_000, "shapes"),
+        ("lights", "0", 65_536, "lights"),
+        ("particles", "0", 250, "particle files"),
+        (r"\u006cights", '{"type": "ambient"}', 65_536, "lights"),
+        (r"\u0070articles", '"a.xyz"', 250, "particle files"),
+    ],
+)
+def test_a_list_in_a_scene_has_a_limit(orbray, tmp_path, key, item, most, noun):
+    """A 0 is no object, so those lists reach their limit only if they are counted before they are read."""
+    for count in most, most + 1:
+        (tmp_path / "long.json").write_text(f'{{"{key}": [{(item + ",") * (count - 1)}\n{item}]}}')
+        message = orbray("info", "long.json", status=None).stderr
+        assert (f"[{most}]: a scene can have at most {most} {noun}" in message) == (count > most)
+    assert "long.json:2:1: " in message or "\\" in key

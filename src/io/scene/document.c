@@ -90,7 +90,7 @@ static orbray_status find_syntax_error(const struct document *document)
     return refuse_syntax(document, 0, &error);
 }
 
-orbray_status document_open(const char *path, const char *long_key, struct document *out)
+orbray_status document_read(const char *path, struct document *out)
 {
     *out = (struct document){.path = path};
     FILE *file = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rbe");
@@ -100,18 +100,24 @@ orbray_status document_open(const char *path, const char *long_key, struct docum
     fclose(file);
     TRY(status);
     json_text_clean(out->text);
-    const char *start = json_text_skip_blanks(out->text), *key = json_text_member(start, long_key);
-    if (start == out->text + out->size)
-        return error_set(ORBRAY_ERROR_INPUT, "%s: the file is empty", path);
+    return ORBRAY_OK;
+}
+
+orbray_status document_parse(struct document *document, const char *long_key)
+{
+    const char *start = json_text_skip_blanks(document->text), *key = json_text_member(start, long_key);
+    if (start == document->text + document->size)
+        return error_set(ORBRAY_ERROR_INPUT, "%s: the file is empty", document->path);
     if (key && *json_text_value_of(key) == '[') {
-        out->long_begin = (size_t)(json_text_value_of(key) - out->text);
-        out->long_end =
-            MAX((size_t)(json_text_skip_value(out->text + out->long_begin) - out->text) - 1, out->long_begin + 1);
+        document->long_begin = (size_t)(json_text_value_of(key) - document->text);
+        document->long_end =
+            MAX((size_t)(json_text_skip_value(document->text + document->long_begin) - document->text) - 1,
+                document->long_begin + 1);
     }
-    out->root = json_load_callback(feed_parser, &(struct feed){out, 0}, JSON_FLAGS, NULL);
-    if (!out->root)
-        return find_syntax_error(out);
-    return json_is_object(out->root) ? ORBRAY_OK : refuse_at(out, start, "a scene is one object, in { and }");
+    document->root = json_load_callback(feed_parser, &(struct feed){document, 0}, JSON_FLAGS, NULL);
+    if (!document->root)
+        return find_syntax_error(document);
+    return json_is_object(document->root) ? ORBRAY_OK : refuse_at(document, start, "a scene is one object, in { and }");
 }
 
 void document_close(struct document *document)

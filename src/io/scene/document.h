@@ -23,10 +23,13 @@ struct trail {
     size_t index;
 };
 
-/* A tree of values takes twenty times the memory of its text, so the array under `long_key` is left for
- * document_next(). Keeps `path`. Close the document even after a failure. */
-orbray_status document_open(const char *path, const char *long_key, struct document *out);
+/* Reads the text. Keeps `path`. Close the document even after a failure. */
+orbray_status document_read(const char *path, struct document *out);
 void document_close(struct document *document);
+
+/* Makes `root`. A tree of values takes twenty times the memory of its text, so the array under `long_key` is left for
+ * document_next(). */
+orbray_status document_parse(struct document *document, const char *long_key);
 
 /* Gives the long array's next element to the caller, or NULL after the last. `*offset` starts at 0. */
 orbray_status document_next(const struct document *document, size_t *offset, json_t **element);

@@ -6,11 +6,38 @@
 #include <stdio.h>
 #include <string.h>
 
-#define BLANKS " \t\r\n"
+/* JSON's signs stand a few bytes apart, too close for strspn() to repay its set-up. */
+enum { BLANK = 1, NESTS = 2, ENDS_VALUE = 4, ENDS_WORD = 8 };
+static const unsigned char roles[256] = {
+    ['\0'] = NESTS | ENDS_VALUE | ENDS_WORD,
+    [' '] = BLANK | ENDS_VALUE | ENDS_WORD,
+    ['\t'] = BLANK | ENDS_VALUE | ENDS_WORD,
+    ['\r'] = BLANK | ENDS_VALUE | ENDS_WORD,
+    ['\n'] = BLANK | ENDS_VALUE | ENDS_WORD,
+    ['"'] = NESTS | ENDS_WORD,
+    ['['] = NESTS | ENDS_WORD,
+    ['{'] = NESTS | ENDS_WORD,
+    [']'] = NESTS | ENDS_VALUE | ENDS_WORD,
+    ['}'] = NESTS | ENDS_VALUE | ENDS_WORD,
+    [','] = ENDS_VALUE | ENDS_WORD,
+    [':'] = ENDS_WORD,
+    ['/'] = ENDS_WORD,
+    ['#'] = ENDS_WORD,
+};
+
+static size_t length_before(const char *text, unsigned role)
+{
+    size_t length = 0;
+    while (!(roles[(unsigned char)text[length]] & role))
+        length++;
+    return length;
+}
 
 const char *json_text_skip_blanks(const char *text)
 {
-    return text + strspn(text, BLANKS);
+    while (roles[(unsigned char)*text] & BLANK)
+        text++;
+    return text;
 }
 
 static size_t string_length(const char *quote)
@@ -33,7 +60,9 @@ static size_t comment_length(const char *text)
 /* Rewrites the word at `text`, and pads it with blanks to its old length, which it returns. */
 static size_t make_plain(char *text)
 {
-    const size_t length = strcspn(text, "\"/#,:[]{}" BLANKS);
+    const size_t length = length_before(text, ENDS_WORD);
+    if (length == 0)
+        return 0;
     const size_t kept = typeset_make_plain(text, length);
     memset(text + kept, ' ', length - kept);
     return length;
@@ -42,7 +71,7 @@ static size_t make_plain(char *text)
 void json_text_clean(char *text)
 {
     char *last = text; /* The last sign that counts. */
-    while (*(text += strspn(text, BLANKS))) {
+    while (*(text += json_text_skip_blanks(text) - text)) {
         const size_t comment = comment_length(text);
         for (size_t i = 0; i < comment; i++, text++)
             if (*text != '\r' && *text != '\n')
@@ -65,10 +94,10 @@ void json_text_clean(char *text)
 const char *json_text_skip_value(const char *value)
 {
     if (*value != '[' && *value != '{' && *value != '"')
-        return value + strcspn(value, ",]}" BLANKS);
+        return value + length_before(value, ENDS_VALUE);
     size_t depth = 0;
     do {
-        value += strcspn(value, "\"[]{}");
+        value += length_before(value, NESTS);
         if (!*value)
             break;
         depth += *value == '[' || *value == '{';

@@ -2,16 +2,44 @@
 
 #include "base/error.h"
 #include "io/particles/text.h"
+#include "io/scene/json_text.h"
 #include "kernel/trace/shape.h"
 
 #define SUN_DEGREES 2
 #define LEAST_RADIUS 1e-30
 
+static const struct list_limit {
+    size_t most;
+    const char *noun;
+} limits[PART_COUNT] = {
+    [PART_PARTICLES] = {SCENE_MAX_PARTICLE_FILES, "particle files"},
+    [PART_SHAPES] = {DESCRIPTION_MAX_SHAPES, "shapes"},
+    [PART_LIGHTS] = {DESCRIPTION_MAX_LIGHTS, "lights"},
+};
+
+static orbray_status refuse_count(const struct document *document, const struct trail *trail, size_t part)
+{
+    return document_refuse(document, trail, "a scene can have at most %zu %s", limits[part].most, limits[part].noun);
+}
+
+orbray_status objects_check_counts(const struct document *document)
+{
+    const char *root = json_text_skip_blanks(document->text);
+    for (size_t part = 0; part < PART_COUNT; part++) {
+        const char *key = limits[part].most ? json_text_member(root, scene_parts[part]) : NULL;
+        if (key && json_text_element(json_text_value_of(key), limits[part].most)) {
+            const struct trail list = {.key = scene_parts[part]};
+            return refuse_count(document, &(struct trail){&list, NULL, limits[part].most}, part);
+        }
+    }
+    return ORBRAY_OK;
+}
+
 orbray_status object_read_shape(struct scene_file *scene, const struct trail *trail, json_t *object)
 {
     const struct document *document = &scene->document;
     if (scene->description.shape_count - scene->description.stick_count == DESCRIPTION_MAX_SHAPES)
-        return document_refuse(document, trail, "a scene can list at most %d shapes", DESCRIPTION_MAX_SHAPES);
+        return refuse_count(document, trail, PART_SHAPES);
     struct fields fields;
     struct recipe recipe;
     size_t kind;
@@ -54,7 +82,7 @@ orbray_status object_read_light(struct scene_file *scene, const struct trail *tr
 {
     const struct document *document = &scene->document;
     if (scene->description.light_count == DESCRIPTION_MAX_LIGHTS)
-        return document_refuse(document, trail, "a scene can have at most %d lights", DESCRIPTION_MAX_LIGHTS);
+        return refuse_count(document, trail, PART_LIGHTS);
     struct fields fields;
     size_t kind;
     TRY(fields_read_typed(document, trail, object, light_kinds, LIGHT_KIND_COUNT, &kind, &fields));
@@ -110,7 +138,7 @@ orbray_status object_read_particles(struct scene_file *scene, const struct trail
 {
     const struct document *document = &scene->document;
     if (scene->entry_count == SCENE_MAX_PARTICLE_FILES)
-        return document_refuse(document, trail, "a scene can have at most %d particle files", SCENE_MAX_PARTICLE_FILES);
+        return refuse_count(document, trail, PART_PARTICLES);
     struct fields fields = {.of[FIELD_FILE].json = object};
     struct recipe recipe;
     if (json_string_length(object) == 0)

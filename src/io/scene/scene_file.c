@@ -80,7 +80,9 @@ static orbray_status read_list(struct scene_file *scene, enum scene_part part, o
 
 static orbray_status read_head(const char *path, struct scene_file *scene)
 {
-    TRY(document_open(path, scene_parts[PART_SHAPES], &scene->document));
+    TRY(document_read(path, &scene->document));
+    TRY(objects_check_counts(&scene->document));
+    TRY(document_parse(&scene->document, scene_parts[PART_SHAPES]));
     TRY(find_parts(scene));
     if (scene->parts[PART_MATERIALS])
         TRY(materials_read(&scene->document, &scene->trails[PART_MATERIALS], scene->parts[PART_MATERIALS],
