@@ -1,12 +1,11 @@
 /* Fractint's entries, "Name { key=value ... }". */
 #include "base/array.h"
 #include "base/error.h"
+#include "base/typeset.h"
 #include "base/util.h"
 #include "fractal/fractal.h"
 #include "io/location/readers.h"
 #include "io/particles/text.h"
-
-#include "base/typeset.h"
 
 #include <stdio.h>
 #include <stdlib.h>
