@@ -47,12 +47,10 @@ def particle_files() -> Iterator[Refusal]:
 
 
 def scenes() -> Iterator[Refusal]:
-    def listing(key: str, item: str, count: int) -> str:
-        return f'{{"version": 1, "{key}": [{",".join([item] * count)}]}}'
-
     yield Refusal("large.json", '{"version": 1, "shapes": [' + " " * MB, "at most 2 GB", padded_size=2001 * 10**6)
     yield Refusal("nested.json", '{"version": 1, "shapes": ' + "[" * MB, "depth")
-    yield Refusal("lights.json", listing("lights", '{"type": "ambient"}', 2_000_000), "at most 65536 lights")
+    lights = ",".join(['{"type": "ambient"}'] * 2_000_000)
+    yield Refusal("lights.json", f'{{"version": 1, "lights": [{lights}]}}', "at most 65536 lights")
 
 
 def settings() -> Iterator[Refusal]:
@@ -69,7 +67,7 @@ def locations() -> Iterator[Refusal]:
     yield Refusal("zoom.kfr", view + "Zoom: 1e1000001\n", "1e1000000")
     yield Refusal("keys.kfr", view + "".join(f"Key{i}: 0\n" for i in range(65_537)), "at most 65536 keys")
     yield Refusal("colours.kfr", view + "Zoom: 1\nColors: " + "0," * 3 * MB, "at most 3072")
-    yield Refusal("nested.toml", "location.real = " + "[" * MB, "nest")
+    yield Refusal("brackets.toml", "location.real = " + "[" * MB, "nest")
     yield Refusal("entries.par", "One { type=mandel }\n" * 65_537, "at most 65536 entries")
     yield Refusal("corners.par", f"Deep {{ type=mandel corners=0/0.{'3' * MB}/0/1 }}", "at most 100000 characters")
 
