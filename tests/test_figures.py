@@ -116,7 +116,8 @@ def test_listed_shapes_follow_all_the_rows(draw, tmp_path):
 
 def test_a_topology_is_matched_by_id(draw, orbray, tmp_path):
     (tmp_path / "names.data").write_text(DATA)
-    pixels, ids = draw(*ALONG_X, "--topology=names.data", "--style=ball-and-stick")
+    (tmp_path / "bare.dump").write_text(HEAD.format(4, "id x y z") + "4 0 0 0\n3 2 0 0\n2 4 0 0\n1 6 0 0\n")
+    pixels, ids = draw(*ALONG_X, "--topology=names.data", "--style=ball-and-stick", file="bare.dump")
     assert centres(pixels) == [NITROGEN, OXYGEN, OXYGEN, OXYGEN]
     assert (ids[10, 20::20] >= 0).tolist() == [False, False, True]
     np.save(tmp_path / "sorted.npy", [[x, 0, 0] for x in (0, 2, 4, 6)])

@@ -136,13 +136,13 @@ static uint8_t *drawn(const struct overlay_options *options, const struct captio
 static void the_bar_rises_with_the_values_whatever_the_bands(void **state)
 {
     (void)state;
-    static struct caption caption = {.legend = {"energy", .has_gradient = true}};
+    static struct caption caption = {.legend = {"energy", .bar_count = 1}};
     for (uint32_t i = 0; i < LEGEND_GRADIENT_STEPS; i++)
         caption.legend.gradient[i] = 0x00c800 | i / 4;
     const struct overlay_options options = {WIDTH, HEIGHT, 1, true, true, true, .label = "two\nlines"};
     for (int reversed = 0; reversed < 2; reversed++) {
-        caption.legend.low = reversed;
-        caption.legend.high = !reversed;
+        caption.legend.bars->low = reversed;
+        caption.legend.bars->high = !reversed;
         uint8_t *whole = drawn(&options, &caption, HEIGHT), *banded = drawn(&options, &caption, 3);
         assert_memory_equal(whole, banded, (size_t)3 * WIDTH * HEIGHT);
         int top = -1, bottom = -1;
@@ -198,9 +198,9 @@ static void any_text_and_size_is_drawn(void **state)
         char text[40] = "";
         for (size_t i = 0; i < trial % sizeof text; i++)
             text[i] = (char)(uint8_t)(1 + 255 * test_random(&seed));
-        caption.legend.has_gradient = trial < 128;
-        caption.legend.low = ends[trial % 8];
-        caption.legend.high = ends[trial / 8 % 8];
+        caption.legend.bar_count = trial < 128;
+        caption.legend.bars->low = ends[trial % 8];
+        caption.legend.bars->high = ends[trial / 8 % 8];
         caption.legend.count = trial;
         const struct overlay_options options = {1 + (uint32_t)(90 * test_random(&seed)),
                                                 1 + (uint32_t)(90 * test_random(&seed)),

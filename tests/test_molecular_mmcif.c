@@ -27,7 +27,7 @@ static void columns_come_in_any_order_and_form(void **state)
     assert_column("z", "3|6|9");
     assert_column("name", "O5'|CA|C1' 2");
     assert_column("resname", "DG|CA|A B");
-    assert_column("element", "O|Ca|C");
+    assert_column("element", "O5|Ca|C1");
     assert_column("chain", "X|B|Y");
     assert_column("bfactor", "9.5|nan|nan");
     assert_column("pdbx_formal_charge", "nan|2|-1");

@@ -10,7 +10,7 @@
 
 #define COUNT 5000
 
-static struct row {
+static struct particle {
     double position[3];
     float narrow[3], radius, velocity[3], color[3];
     int64_t type;
@@ -22,7 +22,7 @@ static struct row {
 static void fill_rows(void)
 {
     uint64_t seed = 1;
-    for (struct row *row = rows; row < rows + COUNT; row++) {
+    for (struct particle *row = rows; row < rows + COUNT; row++) {
         for (int axis = 0; axis < 3; axis++) {
             row->position[axis] = 40 * test_random(&seed);
             row->narrow[axis] = (float)row->position[axis];
@@ -72,8 +72,8 @@ static bool stays(struct device *device, const struct given *given, struct model
         assert_true(fabsf(got->radius - expected->radius) <= 1e-5f * expected->radius);
         assert_int_equal(looks[i], read.particles.colors[i]);
     }
-    assert_true(fed.caption.legend.low == read.caption.legend.low &&
-                fed.caption.legend.high == read.caption.legend.high);
+    assert_true(fed.caption.legend.bars->low == read.caption.legend.bars->low &&
+                fed.caption.legend.bars->high == read.caption.legend.bars->high);
     assert_int_equal(fed.caption.legend.count, read.caption.legend.count);
     assert_int_equal(fed.shape_count, read.shape_count);
     device_release(device, &sphere_buffer);

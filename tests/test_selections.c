@@ -93,10 +93,12 @@ static void lists_and_names_agree_with_c(void **state)
     CHECK(a->type == 2, .select = "element Zr and type == 2 and type Zr", .type_names = "2=Zr");
 }
 
+/* The dump's box is periodic, and 10 by 20 by 40. */
 static bool is_near_first_rows(const struct atom *a, double distance)
 {
     for (const struct atom *b = atoms; b < atoms + 20; b++)
-        if (hypot(hypot(a->x - b->x, a->y - b->y), a->z - b->z) <= distance)
+        if (hypot(hypot(remainder(a->x - b->x, 10), remainder(a->y - b->y, 20)), remainder(a->z - b->z, 40)) <=
+            distance)
             return true;
     return false;
 }
@@ -107,6 +109,7 @@ static void within_agrees_with_a_brute_force(void **state)
     write_atoms();
     CHECK(is_near_first_rows(a, 1.234) && a->type == 1, .select = "within 1.234 of row < 20 and type 1");
     CHECK(!is_near_first_rows(a, 2.345), .select = "not within 2.345 of (row < 20)");
+    CHECK(is_near_first_rows(a, 12.345) && a->z > 5, .select = "z > 5 and within 12.345 of row < 20");
 }
 
 #define PLANE(x, y, z, at) .measure = {x, y, z}, .has_place = true, .place = (at)

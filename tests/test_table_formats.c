@@ -325,7 +325,7 @@ static void xyz_gives_its_cell_and_moment(void **state)
     assert_string_equal(frame->length_unit, "bohr");
     open_at(1);
     assert_box("0 0 0, 0 0 0, 0 0 0, 0 0 0, FFF");
-    assert_string_equal(frame->length_unit, "");
+    assert_true(frame->unit_is_guessed);
 }
 
 static void dumps_give_their_cell_and_keep_their_units(void **state)

@@ -45,6 +45,7 @@ struct camera_options camera_options_from(const struct input *input)
         .has_window = settings_given(settings, "window"),
         .fov = settings->fov,
         .orthographic = settings_given(settings, "ortho"),
+        .keeps_z_up = settings->axes,
         .ortho_height = settings->ortho,
         .yaw = settings->yaw,
         .pitch = settings->pitch,

@@ -54,6 +54,10 @@ static json_t *describe_particles(const struct particle_info *info)
     json_t *answer = json_pack("{ss sI sI so so so so}", "format", info->format, "frames", (json_int_t)info->frames,
                                "particles", (json_int_t)info->particles, "min", describe_point(info->min), "max",
                                describe_point(info->max), "columns", columns, "species", species);
+    if (info->species_rule) {
+        json_put(&answer, "species_kind", json_string(info->species_rule));
+        json_put(&answer, "species_reason", json_foreign_text(info->species_reason));
+    }
     if (info->has_cell)
         json_put(&answer, "cell",
                  json_pack("{so s[ooo]}", "corner", describe_point(info->corner), "edges",
@@ -68,9 +72,10 @@ static json_t *describe_particles(const struct particle_info *info)
 
 static orbray_status describe_particle_file(const struct input *input, struct reading *reading, json_t **out)
 {
-    const orbray_settings *settings = input->settings;
-    const struct model_options options = {
-        .file = reading_options(settings, reading), .topology = settings->topology, .type_names = settings->types};
+    struct model_options options = {0};
+    if (series_is_long(&input->sources->series))
+        TRY(catalog_fill(&input->sources->catalog, input_file_options(input, 0, reading), UINT64_MAX));
+    TRY(input_source_options(input, 0, reading, &options));
     struct particle_info info;
     TRY(particles_describe(*input->files, &options, &info));
     *out = describe_particles(&info);

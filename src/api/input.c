@@ -43,7 +43,7 @@ static orbray_status list_files(struct input *input)
     free((void *)input->files);
     size_t count = 4;
     for (size_t i = 0; i < input->source_count; i++)
-        count += input->sources[i].files.count + 1;
+        count += input->sources[i].series.files.count + 2;
     const char **file = input->files = (const char **)calloc(count, sizeof *file);
     if (!file)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to begin");
@@ -52,8 +52,11 @@ static orbray_status list_files(struct input *input)
     if (input->scene)
         *file++ = input->path;
     for (size_t i = 0; i < input->source_count; i++) {
-        for (size_t j = 0; j < input->sources[i].files.count; j++)
-            *file++ = input->sources[i].files.paths[j];
+        const struct series *series = &input->sources[i].series;
+        for (size_t j = 0; j < series->files.count; j++)
+            *file++ = series->files.paths[j];
+        if (series->topology)
+            *file++ = series->topology;
         if (input->scene && input->scene->entries[i].topology)
             *file++ = input->scene->entries[i].topology;
     }
@@ -81,23 +84,38 @@ orbray_status input_take_flags(struct input *input, const orbray_settings *flags
     return input->sources ? list_files(input) : ORBRAY_OK;
 }
 
+/* The one that the user names, or else the one among the source's own files; NULL if there is none. */
+static const char *topology_of(const struct input *input, size_t source)
+{
+    const char *own = input->scene && !input->flags->topology ? input->scene->entries[source].topology : NULL;
+    return own ? own : input->settings->topology ? input->settings->topology : input->sources[source].series.topology;
+}
+
 /* Further files go with the first source. */
+static orbray_status list_source(struct input *input, size_t index, struct file_list *names)
+{
+    struct particle_source *source = &input->sources[index];
+    const struct file_list *next = &input->settings->next_files;
+    source->catalog.series = &source->series;
+    TRY(file_list_add(names, input->scene ? input->scene->entries[index].path : input->path));
+    for (size_t i = 0; index == 0 && i < next->count; i++)
+        TRY(file_list_add(names, next->paths[i]));
+    const struct particle_options options = input_file_options(input, index, &(struct reading){0});
+    return series_create(names, &options, !topology_of(input, index), &source->series);
+}
+
 static orbray_status list_sources(struct input *input)
 {
-    const struct file_list *next = &input->settings->next_files;
     const size_t count = input->scene ? input->scene->entry_count : 1;
     if (!(input->sources = calloc(count + 1, sizeof *input->sources)))
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to begin");
-    while (input->source_count < count) {
-        const size_t index = input->source_count++;
-        struct particle_source *source = &input->sources[index];
-        source->catalog.files = &source->files;
-        TRY(file_list_add(&source->files, input->scene ? input->scene->entries[index].path : input->path));
-        for (size_t i = 0; index == 0 && i < next->count; i++)
-            TRY(file_list_add(&source->files, next->paths[i]));
-        file_list_order(&source->files);
+    orbray_status status = ORBRAY_OK;
+    while (input->source_count < count && status == ORBRAY_OK) {
+        struct file_list names = {0};
+        status = list_source(input, input->source_count++, &names);
+        file_list_release(&names);
     }
-    return ORBRAY_OK;
+    return status;
 }
 
 orbray_status input_open(const char *path, const orbray_settings *flags, struct input *out)
@@ -122,7 +140,7 @@ void input_close(struct input *input)
 {
     for (size_t i = 0; i < input->source_count; i++) {
         catalog_close(&input->sources[i].catalog);
-        file_list_release(&input->sources[i].files);
+        series_release(&input->sources[i].series);
     }
     free(input->sources);
     free((void *)input->files);
@@ -172,22 +190,39 @@ static orbray_status read_arrays(const struct input *input, struct model_options
     return status;
 }
 
+orbray_status input_source_options(const struct input *input, size_t index, struct reading *reading,
+                                   struct model_options *options)
+{
+    struct particle_source *source = &input->sources[index];
+    options->file = input_file_options(input, index, reading);
+    options->topology = topology_of(input, index);
+    options->topology_stamp = &source->series.stamps[source->series.files.count];
+    options->type_names = input->settings->types;
+    options->species = (enum species_rule)input->settings->species;
+    if (series_is_long(&source->series) && source->catalog.count == 0)
+        TRY(catalog_fill(&source->catalog, options->file, options->file.frame + 1));
+    options->catalog = source->catalog.count > 0 ? &source->catalog : NULL;
+    series_describe_file(&source->series, 0, &options->file);
+    return ORBRAY_OK;
+}
+
 static orbray_status read_with(struct input *input, size_t index, const struct input_frame *frame,
                                struct model_options *options, struct description *out)
 {
     struct particle_source *source = &input->sources[index];
+    const char *path = *source->series.files.paths;
     options->steady = source->steady;
     if (input->given)
         return read_arrays(input, options, out);
     if (frame) {
         options->lenient |= frame->lenient;
+        options->survey = frame->survey;
         options->file.frame = source->moves ? frame->frame : options->file.frame;
-    } else if (source->files.count > 1 && source->catalog.count == 0) {
-        TRY(catalog_fill(&source->catalog, options->file, options->file.frame + 1));
     }
-    options->catalog = source->catalog.count > 0 ? &source->catalog : NULL;
-    return input->scene ? scene_file_read_particles(input->scene, index, *source->files.paths, options)
-                        : particles_add(*source->files.paths, options, out);
+    if (options->survey != SURVEY_NONE && !source->moves)
+        return ORBRAY_OK;
+    return input->scene ? scene_file_read_particles(input->scene, index, path, options)
+                        : particles_add(path, options, out);
 }
 
 static orbray_status read_particles(struct input *input, size_t index, const struct input_frame *frame,
@@ -195,7 +230,8 @@ static orbray_status read_particles(struct input *input, size_t index, const str
 {
     struct model_options options;
     orbray_status status = model_options_from(input, input->scene ? &input->scene->entries[index] : NULL, &options);
-    options.file = input_file_options(input, index, reading);
+    if (status == ORBRAY_OK)
+        status = input_source_options(input, index, reading, &options);
     if (status == ORBRAY_OK)
         status = read_with(input, index, frame, &options, out);
     free((void *)options.finishes);
@@ -213,6 +249,8 @@ orbray_status input_read(struct input *input, const struct input_frame *frame, s
     TRY(scene_file_begin(scene));
     for (size_t i = 0; i < scene->entry_count; i++)
         TRY(read_particles(input, i, frame, reading, out));
+    if (frame && frame->survey != SURVEY_NONE)
+        return ORBRAY_OK;
     TRY(scene_file_read_shapes(scene, &options));
     *out = scene->description;
     scene->description = (struct description){0};

@@ -3,12 +3,13 @@
 
 #include "api/keyframes.h"
 #include "api/reading.h"
+#include "io/model/options.h"
 #include "io/particles/catalog.h"
 #include "io/particles/given.h"
 
 /* The particles of the input, or of one of a scene's entries. */
 struct particle_source {
-    struct file_list files;
+    struct series series;
     struct catalog catalog; /* Empty, unless there is a movie or several files. */
     struct steady *steady;  /* Not the source's own; NULL for a still. */
     bool moves;             /* It has the movie's frames, and not one that stays. */
@@ -33,7 +34,8 @@ struct input {
 /* A frame of a movie. */
 struct input_frame {
     uint64_t frame;
-    bool lenient; /* As in model_options. */
+    bool lenient; /* These two are as in model_options. */
+    enum frame_survey survey;
 };
 
 /* Reads what is needed to begin. Keeps the arguments. Close the input even after a failure. */
@@ -49,6 +51,11 @@ bool input_asks(const struct input *input, const char *name);
 
 /* How a source's file is read for a still. */
 struct particle_options input_file_options(const struct input *input, size_t source, struct reading *reading);
+
+/* The options that say which particles a source has, for a still: those of its file, its topology and its species. With
+ * several files, their frames are listed as far as is needed. */
+orbray_status input_source_options(const struct input *input, size_t source, struct reading *reading,
+                                   struct model_options *options);
 
 /* Reads the shapes and particles. `frame` is NULL for a still. The caller releases the description, even after a
  * failure. */

@@ -103,8 +103,6 @@ static void follow_entry(const struct input *input, const struct particle_entry 
         options->color_by = entry->color_by;
         options->colors = flags->color;
     }
-    if (entry->topology && !flags->topology)
-        options->topology = entry->topology;
     if (entry->select && !flags->select)
         options->select = entry->select;
     if (entry->style != STYLE_AUTO && !settings_given(flags, "style"))
@@ -116,8 +114,6 @@ orbray_status model_options_from(const struct input *input, const struct particl
 {
     const orbray_settings *settings = input->settings;
     *out = (struct model_options){
-        .topology = settings->topology,
-        .type_names = settings->types,
         .file_unit = settings->file_unit,
         .select = settings->select,
         .center_on = settings->center_on,
@@ -136,6 +132,7 @@ orbray_status model_options_from(const struct input *input, const struct particl
         .radius_scale = settings->radius_scale,
         .color_by = settings->color_by,
         .color_map = settings->color_map,
+        .has_color_map = settings_given(settings, "color-map"),
         .has_color_range = settings_given(settings, "color-range"),
         .wants_legend = settings->legend || settings->legend_title,
         .wants_unit = settings->scale_bar,

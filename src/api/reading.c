@@ -20,6 +20,7 @@ struct particle_options reading_options(const orbray_settings *settings, struct 
 {
     return (struct particle_options){
         .format = settings->format,
+        .column_names = settings->column_names,
         .frame = settings->frame,
         .assembly = settings->assembly,
         .threads = (unsigned)settings->threads,

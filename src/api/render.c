@@ -30,29 +30,35 @@ static orbray_status make_still(struct job *job, struct input *input)
     return status;
 }
 
-/* NULL if each source is one file. */
-static const struct file_list *find_list(const struct input *input)
+/* NULL if each source is one file, or its pieces. */
+static const struct series *find_long_series(const struct input *input)
 {
     for (size_t i = 0; i < input->source_count; i++)
-        if (input->sources[i].files.count > 1)
-            return &input->sources[i].files;
+        if (series_is_long(&input->sources[i].series))
+            return &input->sources[i].series;
     return NULL;
 }
 
-/* Several files may as well be a mistake. */
+/* Several files may as well be a mistake. A trajectory beside its topology plays too, unless -o names one picture. */
 static orbray_status choose_kind(const struct input *input, char *name, bool *is_movie)
 {
-    const struct file_list *list = settings_given(input->settings, "frame") ? NULL : find_list(input);
-    TRY(outputs_choose_kind(input->settings, input->flags, input->keyframes.count > 1 || list, name, is_movie));
-    for (size_t i = 1; list && !input->scene && i < list->count; i++)
-        if (access(list->paths[i], F_OK) != 0 && !input->settings->output)
+    const bool stays = settings_given(input->settings, "frame");
+    const struct series *series = stays ? NULL : find_long_series(input);
+    const bool has_topology = !stays && !input->scene && input->sources->series.topology;
+    TRY(outputs_choose_kind(input->settings, input->flags, input->keyframes.count > 1 || series || has_topology, name,
+                            is_movie));
+    if (!series || input->scene)
+        return ORBRAY_OK;
+    char *const *paths = series->files.paths;
+    for (size_t i = 1; i < series->files.count; i++)
+        if (access(paths[i], F_OK) != 0 && !input->settings->output)
             return error_set(ORBRAY_ERROR_ARGUMENT, "there is no file '%s' to follow '%s'; -o names the picture",
-                             list->paths[i], list->paths[i - 1]);
-    if (list && !*is_movie && !input->scene)
+                             paths[i], paths[i - 1]);
+    if (!*is_movie)
         return error_set(ORBRAY_ERROR_ARGUMENT,
                          "'%s' and '%s' are frames of a movie, but %s is one picture: name a video or give --frame. A "
                          "scene shows several files together",
-                         list->paths[0], list->paths[1], input->settings->output);
+                         paths[0], paths[series_next(series, 0)], input->settings->output);
     return ORBRAY_OK;
 }
 

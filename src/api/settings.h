@@ -32,13 +32,13 @@ struct orbray_settings {
     unsigned bit_depth; /* An enum bit_depth. */
     struct raw_requests raw;
 
-    char *format, *topology, *assembly, *types;
+    char *format, *column_names, *topology, *assembly, *types;
     char *select, *center_on, *slice;
     char *radius, *radius_by, *color, *color_by, *material, *opacity;
     uint64_t frame;
     uint32_t replicate[3];
     double slice_at, slab, radius_scale, color_range[2], bond_cutoff, bond_radius;
-    unsigned style, bonds, color_map;
+    unsigned species, style, bonds, color_map;
     bool wrap, whole, cell;
 
     char *legend_title, *label, *file_unit;

@@ -41,15 +41,20 @@ struct tracer_options shot_options(const struct input *input)
     };
 }
 
+double shot_estimate_drawing_ms(const struct input *input)
+{
+    const struct tracer_options options = shot_options(input);
+    return tracer_ray_estimate(&options) / RAYS_PER_MS;
+}
+
 double shot_estimate_core_ms(const struct input *input, bool is_movie)
 {
     double bytes = input->given ? (double)given_rows(input->given) * sizeof(struct sphere) : 0;
     struct stat file;
     for (const char *const *path = input->files; *path; path++)
         bytes += stat(*path, &file) == 0 ? (double)file.st_size : 0;
-    const struct tracer_options options = shot_options(input);
     const double frames = !is_movie ? 1 : fmax(input->settings->duration * input->settings->fps, OPENER_GUESSED_FRAMES);
-    return bytes / BYTES_PER_MS + frames * tracer_ray_estimate(&options) / RAYS_PER_MS;
+    return bytes / BYTES_PER_MS + frames * shot_estimate_drawing_ms(input);
 }
 
 orbray_status shot_read_environment(struct shot *shot, const struct input *input)
@@ -74,7 +79,7 @@ orbray_status shot_annotate(struct shot *shot, const struct input *input, const 
     shot->caption = *caption;
     if (!finishing_overlay(input->settings, &options))
         return ORBRAY_OK;
-    options.legend &= shot->caption.legend.count > 0 || shot->caption.legend.has_gradient ||
+    options.legend &= shot->caption.legend.count > 0 || shot->caption.legend.bar_count > 0 ||
                       input_asks(input, "legend") || input_asks(input, "legend-title");
     return overlay_create(&options, &shot->caption, &shot->overlay);
 }

@@ -22,6 +22,8 @@ struct shot {
 struct tracer_options shot_options(const struct input *input);
 /* What the picture or the movie would take on one CPU core. */
 double shot_estimate_core_ms(const struct input *input, bool is_movie);
+/* The part of that which draws one picture. */
+double shot_estimate_drawing_ms(const struct input *input);
 orbray_status shot_read(struct shot *shot, struct input *input, struct reading *reading);
 orbray_status shot_build(struct shot *shot, struct device *device, struct tracer_options options);
 

@@ -50,17 +50,16 @@ static orbray_status read_light(struct stage *stage)
 
 void stage_forget_colors(struct stage *stage)
 {
-    for (size_t i = 0; stage->steadies && i < stage->input.source_count; i++) {
-        struct choices *choices = &stage->steadies[i].choices;
-        choices->has_range = false;
-        choices->category_count = choices->legend.count = 0;
-    }
+    for (size_t i = 0; stage->steadies && i < stage->input.source_count; i++)
+        steady_forget_colors(&stage->steadies[i]);
 }
 
 static void forget_choices(struct stage *stage)
 {
     for (size_t i = 0; stage->steadies && i < stage->input.source_count; i++)
         steady_release(&stage->steadies[i]);
+    for (size_t i = 0; i < stage->input.source_count; i++)
+        stage->input.sources[i].catalog.species = (struct species_reading){0};
     stage->settled = (struct settled){0};
 }
 
@@ -80,7 +79,7 @@ static orbray_status list_frames(struct input *input, uint64_t frame, struct rea
         if (source->catalog.count > frame)
             continue;
         catalog_close(&source->catalog);
-        source->catalog = (struct catalog){.files = &source->files};
+        source->catalog = (struct catalog){.series = &source->series};
         TRY(catalog_fill(&source->catalog, input_file_options(input, i, reading), UINT64_MAX));
     }
     return ORBRAY_OK;

@@ -55,6 +55,11 @@ static void print_particles(const json_t *info)
     }
     putchar('\n');
     print_species(json_object_get(info, "species"));
+    if (text_of(info, "species_kind")) {
+        printf("read as    %s: ", text_of(info, "species_kind"));
+        console_put(stdout, text_of(info, "species_reason"));
+        putchar('\n');
+    }
 }
 
 /* A line for each text or whole number. */

@@ -1,4 +1,4 @@
-/* A colour bar, or a list of categories. */
+/* Colour bars, and below them a list of categories. */
 #include "base/util.h"
 #include "figure/annotations.h"
 #include "figure/numbers.h"
@@ -8,6 +8,8 @@
 /* In ems. */
 #define BAR_WIDTH 0.95
 #define BAR_HEIGHT 13.0
+#define POINT_HEIGHT 0.85
+#define BLOCK_GAP 0.5
 #define TICK_LENGTH 0.28
 #define TICK_GAP 0.25
 #define RULE 0.045
@@ -55,36 +57,86 @@ static void add_box(struct panel *panel, enum mark_kind kind, struct spot corner
     panel_add(panel, (struct mark){kind, corner, {corner.x + width, corner.y + height}, .color = INK});
 }
 
-static void lay_out_bar(struct panel *panel, const struct page *page, const struct legend *legend, const char *title,
-                        double room)
-{
-    const double em = page->em, rule = fmax(round(RULE * em), 1);
-    const struct ticks ticks = ticks_between(legend->low, legend->high);
-    double numbers = 0;
-    for (size_t i = 0; i < ticks.count; i++)
-        numbers = fmax(numbers, page_text_width(page, ticks.at[i].text.string));
-    /* The numbers at the ends reach beyond the bar. */
-    const double overhang = round(0.5 * em), above = overhang + (*ticks.factor.string ? round(LINE_PITCH * em) : 0);
-    const double width = round(BAR_WIDTH * em) + 2 * rule, tick = round(TICK_LENGTH * em);
-    const double height = round(fmax(fmin(BAR_HEIGHT * em, room - above - overhang), 2 * em)) + 2 * rule;
-    const double to_numbers = width + tick + TICK_GAP * em;
-    const double whole_width = fmax(to_numbers + numbers, page_text_width(page, ticks.factor.string));
-    struct spot corner = begin(panel, page, title, whole_width, above + height + overhang);
-    panel_write(panel, page, ticks.factor.string, (struct spot){corner.x, corner.y + 0.9 * em}, INFINITY, INK);
+/* A colour bar with its numbers, in pixels. */
+struct bar_block {
+    struct ticks ticks;
+    double rule, width, height;   /* Of the bar, with its frame. */
+    double heading, above, below; /* The room for its own title, and between that and each end. */
+    double to_numbers, numbers, whole_width;
+};
 
-    corner.y += above;
-    panel->gradient = legend->gradient;
-    panel->gradient_reversed = legend->low > legend->high;
+/* An end is open where values beyond it have its colour. Values rise upward, whichever way the colours run. */
+static bool is_open(const struct color_bar *bar, bool at_top)
+{
+    return at_top == (bar->low <= bar->high) ? bar->is_open_high : bar->is_open_low;
+}
+
+static struct bar_block fit_bar(const struct page *page, const struct color_bar *bar, double room)
+{
+    const double em = page->em;
+    struct bar_block block = {.ticks = ticks_between(bar->low, bar->high), .rule = fmax(round(RULE * em), 1)};
+    for (size_t i = 0; i < block.ticks.count; i++)
+        block.numbers = fmax(block.numbers, page_text_width(page, block.ticks.at[i].text.string));
+    /* The numbers at the ends reach beyond the bar. */
+    block.heading = *bar->title ? round(TITLE_PITCH * em) : 0;
+    block.below = round((is_open(bar, false) ? POINT_HEIGHT : 0.5) * em);
+    block.above = round((is_open(bar, true) ? POINT_HEIGHT : 0.5) * em) +
+                  (*block.ticks.factor.string ? round(LINE_PITCH * em) : 0);
+    block.width = round(BAR_WIDTH * em) + 2 * block.rule;
+    block.height =
+        round(fmax(fmin(BAR_HEIGHT * em, room - block.heading - block.above - block.below), 2 * em)) + 2 * block.rule;
+    block.to_numbers = block.width + round(TICK_LENGTH * em) + TICK_GAP * em;
+    block.whole_width = fmax(fmax(block.to_numbers + block.numbers, page_text_width(page, block.ticks.factor.string)),
+                             fmin(page_text_width(page, bar->title), fmin(TITLE_ROOM * em, widest(page))));
+    return block;
+}
+
+static double height_of(const struct bar_block *block)
+{
+    return block->heading + block->above + block->height + block->below;
+}
+
+/* The framed triangle that marks an open end. `way` is -1 at the top and 1 at the bottom. */
+static void add_point(struct panel *panel, const struct page *page, const struct bar_block *block, struct spot corner,
+                      double way, uint32_t color)
+{
+    const double length = way * round(POINT_HEIGHT * page->em), inset = 1.7 * block->rule, half = block->width / 2;
+    panel_add(panel, (struct mark){MARK_TRIANGLE,
+                                   corner,
+                                   {corner.x + block->width, corner.y},
+                                   {corner.x + half, corner.y + length},
+                                   .color = INK});
+    panel_add(panel, (struct mark){MARK_TRIANGLE,
+                                   {corner.x + 0.7 * inset, corner.y},
+                                   {corner.x + block->width - 0.7 * inset, corner.y},
+                                   {corner.x + half, corner.y + length - way * 1.2 * inset},
+                                   .color = color});
+}
+
+static void lay_out_bar(struct panel *panel, const struct page *page, const struct color_bar *bar,
+                        const struct bar_block *block, struct spot corner)
+{
+    const double em = page->em, rule = block->rule, width = block->width, height = block->height;
+    panel_write(panel, page, bar->title, (struct spot){corner.x, corner.y + 0.9 * em}, block->whole_width, INK);
+    corner.y += block->heading;
+    panel_write(panel, page, block->ticks.factor.string, (struct spot){corner.x, corner.y + 0.9 * em}, INFINITY, INK);
+    corner.y += block->above;
     add_box(panel, MARK_BOX, corner, width, height);
     add_box(panel, MARK_GRADIENT, (struct spot){corner.x + rule, corner.y + rule}, width - 2 * rule, height - 2 * rule);
+    const size_t top_step = panel->gradient_reversed ? 0 : LEGEND_GRADIENT_STEPS - 1;
+    if (is_open(bar, true))
+        add_point(panel, page, block, corner, -1, panel->gradient[top_step]);
+    if (is_open(bar, false))
+        add_point(panel, page, block, (struct spot){corner.x, corner.y + height}, 1,
+                  panel->gradient[LEGEND_GRADIENT_STEPS - 1 - top_step]);
     double last_written = INFINITY;
-    for (size_t i = 0; i < ticks.count; i++) {
-        const char *text = ticks.at[i].text.string;
-        const double top = round(corner.y + (1 - ticks.at[i].share) * (height - rule));
-        add_box(panel, MARK_BOX, (struct spot){corner.x + width, top}, tick, rule);
+    for (size_t i = 0; i < block->ticks.count; i++) {
+        const char *text = block->ticks.at[i].text.string;
+        const double top = round(corner.y + (1 - block->ticks.at[i].share) * (height - rule));
+        add_box(panel, MARK_BOX, (struct spot){corner.x + width, top}, round(TICK_LENGTH * em), rule);
         if (last_written - top < em)
             continue;
-        const struct spot start = {corner.x + to_numbers + numbers - page_text_width(page, text),
+        const struct spot start = {corner.x + block->to_numbers + block->numbers - page_text_width(page, text),
                                    top + (rule + FONT_CAP_HEIGHT * em) / 2};
         panel_write(panel, page, text, start, INFINITY, INK);
         last_written = top;
@@ -94,7 +146,8 @@ static void lay_out_bar(struct panel *panel, const struct page *page, const stru
 /* The entries that fit, column after column. */
 struct table {
     size_t shown, rows;
-    double name_room, column_width, width;
+    double name_room, column_width, width, height;
+    char rest[48]; /* Tells of those that are left out. */
 };
 
 static struct table fit_table(const struct page *page, const struct legend *legend, double room)
@@ -113,20 +166,17 @@ static struct table fit_table(const struct page *page, const struct legend *lege
     table.shown = MIN(table.shown, most_rows * most_columns);
     const size_t columns = divide_up(table.shown, most_rows);
     table.rows = divide_up(table.shown, columns);
-    table.width = (double)columns * table.column_width - COLUMN_GAP * em;
+    if (table.shown < legend->count)
+        snprintf(table.rest, sizeof table.rest, "and %zu more", legend->count - table.shown);
+    table.width = fmax((double)columns * table.column_width - COLUMN_GAP * em, page_text_width(page, table.rest));
+    table.height = (double)(table.rows + (*table.rest != 0)) * round(LINE_PITCH * em);
     return table;
 }
 
 static void lay_out_entries(struct panel *panel, const struct page *page, const struct legend *legend,
-                            const char *title, double room)
+                            struct table table, struct spot corner)
 {
     const double em = page->em, pitch = round(LINE_PITCH * em), to_baseline = round((pitch + FONT_CAP_HEIGHT * em) / 2);
-    const struct table table = fit_table(page, legend, room);
-    char rest[48] = "";
-    if (table.shown < legend->count)
-        snprintf(rest, sizeof rest, "and %zu more", legend->count - table.shown);
-    const struct spot corner = begin(panel, page, title, fmax(table.width, page_text_width(page, rest)),
-                                     (double)(table.rows + (*rest != 0)) * pitch);
     for (size_t i = 0; i < table.shown; i++) {
         const size_t column = i / table.rows, row = i % table.rows;
         const double left = corner.x + round((double)column * table.column_width);
@@ -136,7 +186,7 @@ static void lay_out_entries(struct panel *panel, const struct page *page, const 
         panel_write(panel, page, legend->entries[i].name, (struct spot){left + NAME_INDENT * em, baseline},
                     table.name_room, INK);
     }
-    panel_write(panel, page, rest, (struct spot){corner.x, corner.y + (double)table.rows * pitch + to_baseline},
+    panel_write(panel, page, table.rest, (struct spot){corner.x, corner.y + (double)table.rows * pitch + to_baseline},
                 INFINITY, INK);
 }
 
@@ -146,5 +196,24 @@ void legend_lay_out(struct panel *panel, const struct page *page, const struct l
     const double height = page->area.bottom - page->area.top;
     const double room = (is_tall(page) ? TALL_HEIGHT_SHARE * height : height - 2 * clearance) -
                         (2 * PANEL_PADDING + (*title ? TITLE_PITCH : 0)) * page->em;
-    (legend->has_gradient ? lay_out_bar : lay_out_entries)(panel, page, legend, title, room);
+    const double gap = round(BLOCK_GAP * page->em);
+    const struct table table =
+        legend->count > 0 ? fit_table(page, legend, legend->bar_count > 0 ? room / 2 : room) : (struct table){0};
+    struct bar_block blocks[LEGEND_MAX_BARS];
+    double whole_width = table.width, whole_height = legend->count > 0 ? table.height : -gap;
+    const double bar_room = (room - whole_height) / (double)MAX(legend->bar_count, 1) - gap;
+    for (size_t i = 0; i < legend->bar_count; i++) {
+        blocks[i] = fit_bar(page, &legend->bars[i], bar_room);
+        whole_width = fmax(whole_width, blocks[i].whole_width);
+        whole_height += height_of(&blocks[i]) + gap;
+    }
+    struct spot corner = begin(panel, page, title, whole_width, whole_height);
+    panel->gradient = legend->gradient;
+    panel->gradient_reversed = legend->bars->low > legend->bars->high;
+    for (size_t i = 0; i < legend->bar_count; i++) {
+        lay_out_bar(panel, page, &legend->bars[i], &blocks[i], corner);
+        corner.y += height_of(&blocks[i]) + gap;
+    }
+    if (legend->count > 0)
+        lay_out_entries(panel, page, legend, table, corner);
 }

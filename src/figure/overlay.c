@@ -60,7 +60,7 @@ orbray_status overlay_create(const struct overlay_options *options, const struct
     if (options->scale_bar)
         *bar = scale_bar_bounds(page);
     const struct legend *legend = &caption->legend;
-    if (options->legend && (legend->has_gradient || legend->count > 0))
+    if (options->legend && (legend->bar_count > 0 || legend->count > 0))
         legend_lay_out(&overlay->panels[PLACE_RIGHT], page, legend,
                        options->legend_title ? options->legend_title : legend->title, bar->bottom - bar->top);
     return options->label ? add_label(overlay) : ORBRAY_OK;

@@ -2,22 +2,22 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/util.h"
 #include "io/numbered.h"
 
+#include <fnmatch.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define DIGITS "0123456789"
-
 static orbray_status no_memory(void)
 {
     return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the list of files");
 }
 
-static orbray_status append(struct file_list *list, const char *path)
+orbray_status file_list_add(struct file_list *list, const char *path)
 {
     char **paths = (char **)array_grow((void *)list->paths, list->count, sizeof *paths);
     if (!paths)
@@ -27,53 +27,64 @@ static orbray_status append(struct file_list *list, const char *path)
     return list->paths[list->count++] ? ORBRAY_OK : no_memory();
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    return strverscmp(*(char *const *)left, *(char *const *)right);
-}
-
-static bool differ_in_numbers_alone(const char *a, const char *b)
-{
-    for (;; a++, b++) {
-        a += strspn(a, DIGITS);
-        b += strspn(b, DIGITS);
-        if (*a != *b || !*a)
-            return *a == *b;
-    }
-}
-
-orbray_status file_list_add(struct file_list *list, const char *name)
+/* The place of a number at the start of a pattern's rest: a %d, or LAMMPS's bare %. Its length, or 0. */
+static size_t place_length(const char *rest)
 {
     struct numbered numbered;
-    const bool has_place = numbered_parse(name, &numbered);
-    if (access(name, F_OK) == 0 || !(has_place || strpbrk(name, "*?[")))
-        return append(list, name);
-    char wildcard[PATH_MAX + 8], model[PATH_MAX + 1];
-    if (has_place) {
-        snprintf(wildcard, sizeof wildcard, "%.*s[0-9]*%s", numbered.begin, name, name + numbered.end);
-        numbered_fill(&numbered, 0, model);
-    }
-    glob_t found = {0};
-    const size_t first = list->count;
-    orbray_status status =
-        glob(has_place ? wildcard : name, GLOB_NOSORT, NULL, &found) == GLOB_NOSPACE ? no_memory() : ORBRAY_OK;
-    for (size_t i = 0; i < found.gl_pathc && status == ORBRAY_OK; i++)
-        if (!has_place || differ_in_numbers_alone(found.gl_pathv[i], model))
-            status = append(list, found.gl_pathv[i]);
-    globfree(&found);
-    TRY(status);
-    if (list->count == first)
-        return error_set(ORBRAY_ERROR_INPUT, "%s: no file has such a name", name);
-    qsort((void *)(list->paths + first), list->count - first, sizeof *list->paths, compare_names);
-    return ORBRAY_OK;
+    if (*rest != '%')
+        return 0;
+    return numbered_parse(rest, &numbered) && numbered.begin == 0 ? (size_t)numbered.end : 1;
 }
 
-void file_list_order(struct file_list *list)
+bool file_list_is_pattern(const char *name)
 {
-    for (size_t i = 1; i < list->count; i++)
-        if (!differ_in_numbers_alone(list->paths[0], list->paths[i]))
-            return;
-    qsort((void *)list->paths, list->count, sizeof *list->paths, compare_names);
+    return (strpbrk(name, "*?[") || strchr(basename(name), '%')) && access(name, F_OK) != 0;
+}
+
+bool file_list_names_pieces(const char *pattern)
+{
+    for (const char *at = basename(pattern); *at; at++)
+        if (place_length(at) == 1)
+            return true;
+    return false;
+}
+
+/* With each place for a number replaced. */
+static void fill_places(const char *pattern, const char *number, char *out, size_t size)
+{
+    const char *own = basename(pattern);
+    size_t length = 0;
+    for (const char *at = pattern; *at && length + strlen(number) + 1 < size;) {
+        const size_t place = at >= own ? place_length(at) : 0;
+        length +=
+            (size_t)snprintf(out + length, size - length, "%.*s", place ? (int)strlen(number) : 1, place ? number : at);
+        at += MAX(place, 1);
+    }
+}
+
+/* glob() cannot say "digits alone", so its matches are sifted. */
+orbray_status file_list_add_matches(struct file_list *list, const char *pattern)
+{
+    char loose[2 * PATH_MAX], strict[2 * PATH_MAX];
+    fill_places(pattern, "[0-9]*", loose, sizeof loose);
+    fill_places(pattern, "+([0-9])", strict, sizeof strict);
+    const bool has_places = strcmp(loose, strict) != 0;
+    glob_t found = {0};
+    const size_t first = list->count;
+    orbray_status status = glob(loose, GLOB_NOSORT, NULL, &found) == GLOB_NOSPACE ? no_memory() : ORBRAY_OK;
+    for (size_t i = 0; i < found.gl_pathc && status == ORBRAY_OK; i++)
+        if (!has_places || fnmatch(basename(strict), basename(found.gl_pathv[i]), FNM_EXTMATCH) == 0)
+            status = file_list_add(list, found.gl_pathv[i]);
+    globfree(&found);
+    TRY(status);
+    return list->count > first ? ORBRAY_OK : error_set(ORBRAY_ERROR_INPUT, "%s: no file has such a name", pattern);
+}
+
+void file_list_remove(struct file_list *list, size_t index)
+{
+    free(list->paths[index]);
+    memmove((void *)(list->paths + index), (void *)(list->paths + index + 1),
+            (--list->count - index) * sizeof *list->paths);
 }
 
 void file_list_release(struct file_list *list)

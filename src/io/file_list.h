@@ -1,7 +1,8 @@
-/* The files that together are one trajectory. */
+/* A list of files' names. */
 #pragma once
 
 #include <orbray/orbray.h>
+#include <stdbool.h>
 
 /* Zeroed, it is empty. */
 struct file_list {
@@ -9,11 +10,15 @@ struct file_list {
     size_t count;
 };
 
-/* Adds the file of that name. If there is none, adds those that the name matches by *, ?, [ ] or a %d, in the order of
- * their numbers. */
-orbray_status file_list_add(struct file_list *list, const char *name);
+orbray_status file_list_add(struct file_list *list, const char *path);
 
-/* A shell lists dump.100 before dump.20. Names that differ by more than their numbers stay as they were given. */
-void file_list_order(struct file_list *list);
+/* Whether a name stands for the files that it matches by *, ?, [ ], a %d or LAMMPS's %, there being none of that name.
+ */
+bool file_list_is_pattern(const char *name);
+/* Whether a pattern has that %, which stands for the number of the process that wrote a piece of a frame. */
+bool file_list_names_pieces(const char *pattern);
+/* Adds the files that a pattern matches, in no order. It is an error if there are none. */
+orbray_status file_list_add_matches(struct file_list *list, const char *pattern);
 
+void file_list_remove(struct file_list *list, size_t index);
 void file_list_release(struct file_list *list);

@@ -4,6 +4,8 @@
 
 /* From above a corner, so that a box shows three faces, at angles that line up with no crystal's axes. */
 #define USUAL_FORWARD ((struct point){-0.52, 0.76, -0.39})
+/* A view this close to z cannot have it up. */
+#define NEARLY_ALONG_Z 0.98
 /* The share of the picture's width or height that framed data takes. */
 #define FRAME_FILL 0.92
 
@@ -43,10 +45,12 @@ static void choose_side(const struct view_hint *hint, const struct camera_option
     view->forward = point_unit(USUAL_FORWARD);
     if (options->has_up)
         return;
+    const bool may_turn = !hint->keeps_z_up && !options->keeps_z_up;
     if (point_length(hint->face) > 0) {
         view->forward = point_scale(hint->face, point_dot(hint->face, view->forward) < 0 ? -1 : 1);
-        view->world_up = point_scale(hint->face_up, hint->face_up.z < 0 ? -1 : 1);
-    } else if (hint->is_tall && view->aspect > 1) {
+        if (may_turn || fabs(hint->face.z) > NEARLY_ALONG_Z)
+            view->world_up = point_scale(hint->face_up, hint->face_up.z < 0 ? -1 : 1);
+    } else if (may_turn && hint->is_tall && view->aspect > 1) {
         view->forward = point_unit((struct point){0.88, -0.3, -0.37});
         view->world_up = (struct point){0, 1, 0};
     }

@@ -13,6 +13,7 @@ struct camera_options {
     double eye[3], look_at[3], up[3];
     double fov; /* Vertical, in degrees, below 180; 0 takes the default. */
     bool orthographic;
+    bool keeps_z_up;     /* As in a view_hint. */
     double ortho_height; /* 0 fits the data. */
     double yaw, pitch;   /* In degrees: to the left of camera_ahead(), and up. */
     /* Left, right, bottom and top, on the plane that is `window_distance` before the eye; 0 stands for 1. */

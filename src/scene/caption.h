@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define LEGEND_MAX_ENTRIES 64
+#define LEGEND_MAX_BARS 4
 #define LEGEND_GRADIENT_STEPS 1024
 
 /* When in its simulation a frame was taken. */
@@ -24,8 +25,12 @@ struct legend {
         char name[64];
         uint32_t color;
     } entries[LEGEND_MAX_ENTRIES];
-    bool has_gradient; /* In place of categories. */
-    double low, high;  /* The values at the gradient's ends, in either order, and perhaps equal. */
+    size_t bar_count; /* A scene may have one for each file. */
+    struct color_bar {
+        char title[128];                /* Empty for one that the legend's title is for. */
+        double low, high;               /* The values at the gradient's ends, in either order, and perhaps equal. */
+        bool is_open_low, is_open_high; /* Values beyond that end have its colour too, or may have. */
+    } bars[LEGEND_MAX_BARS];
     uint32_t gradient[LEGEND_GRADIENT_STEPS];
 };
 

@@ -28,6 +28,7 @@ struct listed_shape {
 /* What a file's particles suggest to a camera. Zeroed, nothing. */
 struct view_hint {
     bool has_aim, is_tall;
+    bool keeps_z_up; /* The file's axes have a meaning, as those of a cell do. */
     struct point aim;
     struct point size;          /* Of most of the centres. */
     struct point face, face_up; /* If they lie in a plane: unit directions across it, and along its shorter side. */
@@ -78,7 +79,7 @@ struct description {
     uint32_t *rows;                /* For each that was made, its row in the files; NULL if that is its index. */
     struct view_hint hint;
     const struct hull *hull; /* Unless NULL, stands for the shapes wherever their extent matters. */
-    struct caption caption;  /* Of the first particle file. */
+    struct caption caption;  /* Of the first particle file, with the legend of all. */
     size_t shape_capacity;
     uint32_t recent_materials[256]; /* By their hashes. */
 };

@@ -18,8 +18,11 @@ static orbray_status count(void *context)
     struct counter *counter = context;
     task_give_way(&counter->task);
     for (struct counted *source = counter->sources; source < counter->sources + counter->count; source++) {
-        const struct particle_options options = {
-            .format = source->format, .threads = THREADS, .cancelled = is_stopping, .context = counter};
+        const struct particle_options options = {.format = source->format,
+                                                 .column_names = source->column_names,
+                                                 .threads = THREADS,
+                                                 .cancelled = is_stopping,
+                                                 .context = counter};
         catalog_fill(&source->catalog, options, UINT64_MAX);
     }
     return ORBRAY_OK;
@@ -31,7 +34,10 @@ orbray_status counter_start(struct counter *counter, const struct input *input)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to count the frames");
     for (; counter->count < input->source_count; counter->count++) {
         struct counted *source = &counter->sources[counter->count];
-        source->catalog.files = &input->sources[counter->count].files;
+        source->catalog.series = &input->sources[counter->count].series;
+        const char *names = input->settings->column_names;
+        if (names && !(source->column_names = strdup(names)))
+            return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to count the frames");
         snprintf(source->format, sizeof source->format, "%s",
                  input_file_options(input, counter->count, &(struct reading){0}).format);
     }
@@ -43,8 +49,10 @@ void counter_stop(struct counter *counter)
 {
     counter->stopping = true;
     task_abandon(&counter->task);
-    for (size_t i = 0; i < counter->count; i++)
+    for (size_t i = 0; i < counter->count; i++) {
         catalog_close(&counter->sources[i].catalog);
+        free(counter->sources[i].column_names);
+    }
     free(counter->sources);
 }
 

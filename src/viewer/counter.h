@@ -11,6 +11,7 @@ struct counter {
     size_t count;
     struct counted {
         struct catalog catalog;
+        char *column_names; /* From malloc(), or NULL. */
         char format[32];
     } * sources;
 };

@@ -37,12 +37,11 @@ static orbray_status list_columns(struct input *input, uint64_t *row, struct rea
 {
     bool found = false;
     for (size_t i = 0; i < input->source_count && !found; i++) {
-        struct particle_source *source = &input->sources[i];
-        const char *own_topology = input->scene && !input->flags->topology ? input->scene->entries[i].topology : NULL;
-        const struct model_options options = {.file = input_file_options(input, i, reading),
-                                              .topology = own_topology ? own_topology : input->settings->topology,
-                                              .catalog = source->catalog.count > 0 ? &source->catalog : NULL};
-        TRY(particles_inspect(*source->files.paths, &options, row, &found, add_column, (void *)columns));
+        struct model_options options = {0};
+        TRY(input_source_options(input, i, reading, &options));
+        options.type_names = NULL;
+        TRY(particles_inspect(*input->sources[i].series.files.paths, &options, row, &found, add_column,
+                              (void *)columns));
     }
     return ORBRAY_OK;
 }

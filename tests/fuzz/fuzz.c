@@ -15,7 +15,7 @@ static const struct {
     const char *names;
     fuzz_target *run;
 } targets[] = {
-    {"xyz lammps-dump lammps-data gsd points npy pdb mmcif gro xtc dcd psf", fuzz_particles},
+    {"xyz lammps-dump lammps-data gsd points npy pdb pqr pdbqt mmcif gro xtc dcd psf", fuzz_particles},
     {"stream", fuzz_stream},
     {"formula", fuzz_formula},
     {"scene", fuzz_scene},

@@ -69,7 +69,7 @@ static void ask_whether_own(const char *path, const char *name)
     const struct particle_options options = {.format = name, .threads = 1};
     struct reader reader;
     const struct format *format;
-    if (fuzz_ok(reader_open(path, &options, &reader)) && fuzz_ok(format_choose(&reader, &format)))
+    if (fuzz_ok(reader_open(path, &options, NULL, NULL, &reader)) && fuzz_ok(format_choose(&reader, &format)))
         format->recognises(reader_head(&reader), reader.newline);
     reader_close(&reader);
 }
@@ -97,7 +97,7 @@ void fuzz_stream(const char *name, struct text input)
     const char *path = fuzz_file(input);
     const struct particle_options options = {0};
     struct source source;
-    bool sound = fuzz_ok(source_open(path, &options, &source)) && fuzz_ok(source_fill(&source, 1));
+    bool sound = fuzz_ok(source_open(path, &options, NULL, &source)) && fuzz_ok(source_fill(&source, 1));
     while (sound && !source.ended && source.consumed < MOST_UNPACKED) {
         source_consume(&source, source.size / 2);
         sound = fuzz_ok(source_fill(&source, source.size + 1));

@@ -32,9 +32,10 @@ static struct text slack_of(const struct source *source)
     return (struct text){source->mapping + size, source->mapping + divide_up(size, page) * page};
 }
 
-orbray_status __wrap_source_open(const char *path, const struct particle_options *options, struct source *out)
+orbray_status __wrap_source_open(const char *path, const struct particle_options *options, struct file_stamp *stamp,
+                                 struct source *out)
 {
-    const orbray_status status = __real_source_open(path, options, out);
+    const orbray_status status = __real_source_open(path, options, stamp, out);
     const struct text slack = slack_of(out);
     ASAN_POISON_MEMORY_REGION(slack.begin, text_length(slack));
     return status;

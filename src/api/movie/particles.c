@@ -91,8 +91,8 @@ static orbray_status load(void *self, uint64_t frame, unsigned slot, const orbra
     if (!(reel->is_new[slot] = reel->last_loaded != shown + 1))
         return ORBRAY_OK;
     reel->last_loaded = shown + 1;
-    return input_read(reel->input, &(struct input_frame){shown, true}, &(struct reading){*observer, NULL},
-                      &reel->loaded[slot]);
+    return input_read(reel->input, &(struct input_frame){.frame = shown, .lenient = true},
+                      &(struct reading){*observer, NULL}, &reel->loaded[slot]);
 }
 
 /* Every frame has the first one's focus, since a scene may serve many. */

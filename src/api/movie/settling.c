@@ -1,6 +1,7 @@
 #include "api/movie/settling.h"
 
 #include "api/camera_settings.h"
+#include "api/observer.h"
 #include "api/shot.h"
 #include "base/util.h"
 #include "io/model/steady.h"
@@ -12,6 +13,12 @@
 #define SURVEYED_PARTICLES 4000000
 #define LEAST_SURVEYED 3
 #define MOST_SURVEYED 64
+/* The colour range covers every frame if that adds at most this share to the job, or takes hardly any time. The costs
+ * are estimates for one core, since the same command must always give the same movie. */
+#define MOST_SURVEY_SHARE 0.2
+#define FREE_SURVEY_MS 500
+#define READ_MS_A_PARTICLE 4e-5
+#define ENCODE_MS_A_PIXEL 2e-5
 
 struct settling {
     struct job *job;
@@ -23,6 +30,7 @@ struct settling {
     orbray_status objection;
     char cause[ERROR_MESSAGE_SIZE];
     bool satisfied;
+    uint64_t filled_frames; /* The surveyed frames that show particles. */
 };
 
 static uint64_t most_particles(const struct input *input)
@@ -64,8 +72,8 @@ static orbray_status read_frame(struct settling *settling, uint64_t frame)
 {
     struct reading reading = {settling->job->observer, &settling->job->opener};
     struct description *description = &settling->shot.description;
-    const orbray_status status =
-        input_read(settling->input, &(struct input_frame){frame, settling->satisfied}, &reading, description);
+    const orbray_status status = input_read(
+        settling->input, &(struct input_frame){.frame = frame, .lenient = settling->satisfied}, &reading, description);
     if (settling->satisfied || (status != ORBRAY_ERROR_INPUT && status != ORBRAY_ERROR_ARGUMENT)) {
         settling->satisfied = true;
         return status;
@@ -74,7 +82,7 @@ static orbray_status read_frame(struct settling *settling, uint64_t frame)
         snprintf(settling->cause, sizeof settling->cause, "%s", orbray_last_error());
     settling->objection = status;
     description_release(description);
-    return input_read(settling->input, &(struct input_frame){frame, true}, &reading, description);
+    return input_read(settling->input, &(struct input_frame){.frame = frame, .lenient = true}, &reading, description);
 }
 
 static orbray_status survey_frame(struct settling *settling, uint64_t frame)
@@ -90,6 +98,7 @@ static orbray_status survey_frame(struct settling *settling, uint64_t frame)
         description_release(description);
         return ORBRAY_OK;
     }
+    settling->filled_frames++;
     if (count > STEADY_FULLER * settling->hinting_particles) {
         const struct view_hint first = settled->hint;
         settled->hint = description->hint;
@@ -125,6 +134,63 @@ static unsigned idle_threads(const struct job *job)
     return (unsigned)MIN(job->settings->threads * job->crew->local_size, pool_default_size());
 }
 
+static bool can_afford_all_values(const struct settling *settling)
+{
+    const struct settled *settled = settling->settled;
+    const orbray_settings *settings = settling->input->settings;
+    const double survey_ms = READ_MS_A_PARTICLE * (double)settled->most_particles * (double)settled->timeline.count;
+    const double frame_ms = ENCODE_MS_A_PIXEL * settings->size[0] * settings->size[1] +
+                            (settling->job->opener.device->traits.gpu ? 0 : shot_estimate_drawing_ms(settling->input));
+    return survey_ms <=
+           fmax(FREE_SURVEY_MS, MOST_SURVEY_SHARE * (survey_ms + frame_ms * (double)settled->timeline.frames));
+}
+
+/* What must be read of the frames that were not surveyed, for the legend and the colour range to hold for them too. */
+static enum frame_survey choose_survey(const struct input *input, bool affords_values)
+{
+    const orbray_settings *settings = input->settings;
+    const bool has_legend = settings->legend || settings->legend_title;
+    enum frame_survey survey = SURVEY_NONE;
+    for (const struct particle_source *source = input->sources; source < input->sources + input->source_count;
+         source++) {
+        const struct choices *choices = &source->steady->choices;
+        if (!source->moves || !choices->colors_vary)
+            continue;
+        if (choices->has_numbers && affords_values && (has_legend || !settings_given(settings, "color-range")))
+            return SURVEY_COLORS;
+        survey = choices->has_labels && has_legend ? SURVEY_LABELS : survey;
+    }
+    return survey;
+}
+
+/* The frames between those that were surveyed. While those showed nothing, or lacked what the settings name, these are
+ * surveyed in the same way. */
+static orbray_status survey_the_rest(struct settling *settling, const struct timeline *surveyed, bool affords_values)
+{
+    const struct timeline every = {surveyed->first, surveyed->step, surveyed->count,
+                                   MIN(surveyed->count, settling->settled->timeline.frames)};
+    const bool was_blank = settling->filled_frames == 0;
+    struct reading reading = {settling->job->observer, &settling->job->opener};
+    for (uint64_t i = 0, next = 0; i < every.frames; i++) {
+        const uint64_t frame = timeline_frame(&every, i);
+        while (next + 1 < surveyed->frames && timeline_frame(surveyed, next) < frame)
+            next++;
+        const enum frame_survey survey = choose_survey(settling->input, affords_values);
+        if (frame == timeline_frame(surveyed, next))
+            continue;
+        if (!settling->satisfied || (was_blank && settling->filled_frames < surveyed->frames)) {
+            TRY(survey_frame(settling, frame));
+        } else if (survey != SURVEY_NONE) {
+            struct description unused;
+            const orbray_status status =
+                input_read(settling->input, &(struct input_frame){frame, true, survey}, &reading, &unused);
+            description_release(&unused);
+            TRY(status);
+        }
+    }
+    return ORBRAY_OK;
+}
+
 static orbray_status settle(struct settling *settling)
 {
     struct job *job = settling->job;
@@ -142,10 +208,15 @@ static orbray_status settle(struct settling *settling)
                                       MIN(MIN(MAX(affordable, LEAST_SURVEYED), MOST_SURVEYED), timeline->count)};
     for (uint64_t i = 0; i < surveyed.frames; i++)
         TRY(survey_frame(settling, timeline_frame(&surveyed, i)));
-    if (!settling->satisfied)
+    const bool affords_values = surveyed.frames == timeline->count || can_afford_all_values(settling);
+    TRY(survey_the_rest(settling, &surveyed, affords_values));
+    /* The names in a selection may each be in some frames, and never all in one. */
+    if (!settling->satisfied && !(settling->filled_frames > 0 && strstr(settling->cause, "--select:")))
         return error_set(settling->objection, "%s", settling->cause);
+    if (!settling->satisfied)
+        observer_notify(&job->observer, ORBRAY_EVENT_WARNING, settling->cause);
     for (size_t i = 0; i < input->source_count; i++)
-        input->sources[i].steady->choices.settled = true;
+        steady_settle(input->sources[i].steady, affords_values || !input->sources[i].moves);
     const bool goes_round = input->settings->turntable || keyframes_move(&input->keyframes, "azimuth");
     return goes_round && settling->shot.scene ? settling_sweep(settled, input, settling->shot.scene) : ORBRAY_OK;
 }
@@ -154,6 +225,8 @@ static orbray_status share_source(const struct crew *crew, struct particle_sourc
 {
     struct steady *steady = source->steady;
     crew_share(crew, &source->moves, sizeof source->moves);
+    crew_share(crew, &source->catalog.species, sizeof source->catalog.species);
+    crew_share(crew, source->series.stamps, (source->series.files.count + 1) * sizeof *source->series.stamps);
     crew_share(crew, &steady->choices, sizeof steady->choices);
     crew_share(crew, &steady->count, sizeof steady->count);
     size_t size = steady->count * sizeof *steady->keepsakes;

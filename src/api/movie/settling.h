@@ -1,4 +1,4 @@
-/* Looks at a few of a movie's frames, and settles what all of them will share. */
+/* Surveys a movie's frames, and settles what all of them will share. */
 #pragma once
 
 #include "api/job.h"

@@ -1,9 +1,10 @@
 #include "io/model/bonds.h"
 
 #include "base/util.h"
+#include "io/model/bead_bonds.h"
 #include "io/model/columns.h"
 #include "io/model/id_index.h"
-#include "io/model/lattice.h"
+#include "io/model/images.h"
 #include "io/model/matter.h"
 #include "io/model/neighbors.h"
 #include "io/particles/elements.h"
@@ -34,7 +35,8 @@ static orbray_status invert_topology_rows(const struct model *model, uint32_t **
 {
     TRY(model_allocate(model->topology.frame.count, sizeof **out, out));
     for (uint32_t row = 0; row < model->file.frame.count; row++)
-        (*out)[model->topology_rows[row]] = row;
+        if (model->topology_rows[row] != NO_ROW)
+            (*out)[model->topology_rows[row]] = row;
     return ORBRAY_OK;
 }
 
@@ -128,8 +130,10 @@ static bool are_alternatives(const struct model *model, const struct model_colum
 }
 
 /* Covalent radii would join the cations of a salt or an oxide, and two alternative places of a side chain. */
-static orbray_status drop_false_bonds(const struct model *model, struct pairs *found)
+static orbray_status drop_false_bonds(struct model *model, struct pairs *found)
 {
+    if (!model->matter.has_elements && model->options->bond_cutoff == 0)
+        TRY(bead_bonds_keep_within_molecules(model, found));
     struct model_column *locations = columns_find(model, "altloc");
     if (locations)
         TRY(columns_load(model, locations));
@@ -145,64 +149,18 @@ static orbray_status drop_false_bonds(const struct model *model, struct pairs *f
     return ORBRAY_OK;
 }
 
-/* The particles, moved into the cell, and after them their images that lie close outside it. */
-struct images {
-    struct lattice lattice;
-    double margins[3]; /* In edges. */
-    struct sphere *spheres;
-    uint32_t *originals; /* Of those outside. */
-    size_t count;
-};
-
-/* Only counts them, while there is no room. */
-static void add_images(struct images *images, const struct model *model, size_t particle)
-{
-    const struct lattice *lattice = &images->lattice;
-    double edges[3], shares[3];
-    struct point centre = centre_of(&model->set.spheres[particle]);
-    lattice_homeward(lattice, centre, edges);
-    centre = lattice_move(lattice, centre, edges);
-    if (images->spheres)
-        images->spheres[particle] = sphere_at(centre, reach_of(model, particle));
-    int low[3], high[3];
-    for (int axis = 0; axis < 3; axis++) {
-        shares[axis] = lattice_share(lattice, centre, axis);
-        low[axis] = -(images->margins[axis] > 0 && shares[axis] > 1 - images->margins[axis]);
-        high[axis] = images->margins[axis] > 0 && shares[axis] < images->margins[axis];
-    }
-    for (int a = low[0]; a <= high[0]; a++) {
-        for (int b = low[1]; b <= high[1]; b++) {
-            for (int c = low[2]; c <= high[2]; c++) {
-                if (a == 0 && b == 0 && c == 0)
-                    continue;
-                if (images->spheres) {
-                    images->spheres[images->count] =
-                        sphere_at(lattice_move(lattice, centre, (double[]){a, b, c}), images->spheres[particle].radius);
-                    images->originals[images->count - model->set.count] = (uint32_t)particle;
-                }
-                images->count++;
-            }
-        }
-    }
-}
-
 static orbray_status find_among_images(struct model *model, struct images *images, struct pairs *found)
 {
     const size_t count = model->set.count;
+    const struct lattice lattice = lattice_of(&model->cell, model->set.origin);
+    struct sphere *reaches;
     float largest = 0;
-    for (size_t i = 0; i < count; i++)
-        largest = fmaxf(largest, reach_of(model, i));
-    for (int axis = 0; axis < 3; axis++)
-        images->margins[axis] = 2 * largest * point_length(images->lattice.duals[axis]);
-    for (int pass = 0; pass < 2; pass++) {
-        if (pass == 1) {
-            TRY(model_allocate(images->count, sizeof *images->spheres, &images->spheres));
-            TRY(model_allocate(images->count - count, sizeof *images->originals, &images->originals));
-        }
-        images->count = count;
-        for (size_t i = 0; i < count; i++)
-            add_images(images, model, i);
+    TRY(model_allocate(count, sizeof *reaches, &reaches));
+    for (size_t i = 0; i < count; i++) {
+        reaches[i] = sphere_at(centre_of(&model->set.spheres[i]), reach_of(model, i));
+        largest = fmaxf(largest, reaches[i].radius);
     }
+    TRY(images_create(&lattice, reaches, count, 2.0 * largest, images));
     TRY(find_overlaps(model, images->spheres, images->count, found));
     /* A bond across a face is found on both sides. */
     size_t kept = 0;
@@ -219,14 +177,13 @@ static orbray_status find_among_images(struct model *model, struct images *image
 orbray_status bonds_find_all(struct model *model, struct pairs *out)
 {
     TRY(matter_survey(model));
-    struct images images = {.lattice = lattice_of(&model->cell, model->set.origin)};
+    struct images images = {0};
     struct pairs found = {0};
     orbray_status status = find_among_images(model, &images, &found);
     if (status == ORBRAY_OK)
         status = pairs_append(out, &found);
     pairs_release(&found);
-    free(images.spheres);
-    free(images.originals);
+    images_release(&images);
     return status;
 }
 

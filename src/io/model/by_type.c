@@ -41,15 +41,17 @@ orbray_status by_type_resolve(const struct model *model, const char *flag, const
         out->entries[number] = entry;
         bool found = number == 0;
         const struct model_column *first = NULL;
-        for (size_t i = 0; i < column_count && !found; i++) {
+        /* A number among classes is a class even in a frame that has none of it, and never a type. */
+        const bool is_class = *columns == &model->classes && is_digit(entry.type[*entry.type == '-']);
+        for (size_t i = 0; i < (is_class ? 1 : column_count) && !found; i++) {
             first = first ? first : columns[i];
             if (columns[i])
                 TRY(seek(model, columns[i], number, out, &found));
         }
         const orbray_status status = found ? ORBRAY_OK : columns_refuse_label(model, flag, first, entry.type);
-        if (status != ORBRAY_OK && !model->options->lenient)
+        if (status != ORBRAY_OK && !model->options->lenient && !is_class)
             return status;
-        if (status != ORBRAY_OK)
+        if (status != ORBRAY_OK && (model->options->shared || !model->options->steady))
             reader_warn(&model->file.reader, "%s", orbray_last_error());
     }
     return ORBRAY_OK;

@@ -3,6 +3,7 @@
 #include "base/color.h"
 #include "base/util.h"
 #include "io/model/columns.h"
+#include "io/model/file_colors.h"
 #include "io/model/finishes.h"
 #include "io/model/formula/formula.h"
 #include "io/model/legend.h"
@@ -26,7 +27,8 @@ struct painter {
     /* One of these two gives the colours, or neither. */
     struct model_column *categories;
     struct formula formula;
-    const struct given_array *own; /* Or each particle's own. */
+    const struct given_array *own; /* Or each particle's own, from the caller or the file. */
+    struct file_colors in_file;
     atomic_bool has_wrong_own;
     uint32_t *of_labels;  /* Or of the groups that the formula counts. */
     struct range *ranges; /* By worker. */
@@ -41,16 +43,23 @@ static bool is_automatic(const char *color_by)
     return !color_by || !*color_by || text_is(text_of(color_by), "auto");
 }
 
+static struct model_column *find_texts(const struct model *model, const char *name)
+{
+    struct model_column *column = columns_find(model, name);
+    return column && column_is_text(column) ? column : NULL;
+}
+
 struct model_column *colors_category_column(const struct model *model)
 {
-    const char *name = model->options->color_by;
-    struct model_column *column = is_automatic(name) ? model->species : columns_find(model, name);
-    return column && column_is_text(column) ? column : NULL;
+    if (model->classes.loaded)
+        return (struct model_column *)&model->classes;
+    return is_automatic(model->options->color_by) ? model->species : find_texts(model, model->options->color_by);
 }
 
 const char *colors_formula(const struct model *model)
 {
-    return is_automatic(model->options->color_by) || colors_category_column(model) ? NULL : model->options->color_by;
+    const char *name = model->options->color_by;
+    return is_automatic(name) || colors_category_column(model) || file_colors_are_named(model, name) ? NULL : name;
 }
 
 bool colors_tell_types_apart(const struct model *model, const struct model_column *column)
@@ -67,6 +76,32 @@ bool colors_tell_types_apart(const struct model *model, const struct model_colum
     return false;
 }
 
+/* A small class has the colour of the type with its number, in every frame. Class 0 is mostly "none of these". */
+static uint32_t color_of_class(const struct model *model, const struct label *label, size_t *others)
+{
+    uint64_t number;
+    if (!text_to_count(text_of(label->name.string), &number) || number > CLASSES_MAX)
+        number = CLASSES_MAX + 1 + steady_category(model, label, (*others)++);
+    return number == 0 ? PALETTE_GREY : palette_category(number - 1);
+}
+
+/* Whether a column's labels are all colours. If so, `out` has them. */
+static bool read_color_labels(const struct labels *labels, uint32_t *out)
+{
+    for (size_t i = 0; i < labels->count; i++) {
+        float color[3];
+        if (!color_parse(labels->list[i].name.string, color))
+            return false;
+        out[i] = palette_from_linear(color);
+    }
+    return true;
+}
+
+static bool is_called_color(const struct model_column *column)
+{
+    return text_is_among(text_of(column->column->name.string), "color colour");
+}
+
 static orbray_status color_labels(struct painter *painter)
 {
     TRY(columns_load(painter->model, painter->categories));
@@ -74,8 +109,10 @@ static orbray_status color_labels(struct painter *painter)
     TRY(model_allocate(labels->count, sizeof *painter->of_labels, &painter->of_labels));
     const bool patches =
         text_is_among(text_of(painter->categories->column->name.string), "chain segment entity label_asym_id");
+    if (is_called_color(painter->categories) && read_color_labels(labels, painter->of_labels))
+        return ORBRAY_OK;
     uint64_t first;
-    const bool numbered = types_are_numbered(labels, &first),
+    const bool numbered = types_count_from(painter->model, painter->categories, &first),
                apart = colors_tell_types_apart(painter->model, painter->categories);
     for (size_t i = 0, others = 0; i < labels->count; i++) {
         const struct label *label = labels->sorted[i];
@@ -84,6 +121,8 @@ static orbray_status color_labels(struct painter *painter)
             *color = palette_from_hex(elements[label->element].color);
         else if (!*label->name.string && labels->count > 1)
             *color = PALETTE_GREY;
+        else if (painter->categories == &painter->model->classes)
+            *color = color_of_class(painter->model, label, &others);
         else
             *color = (patches ? palette_patch : palette_category)(
                 numbered ? type_number(label, first) : steady_category(painter->model, label, others++));
@@ -131,8 +170,6 @@ static orbray_status measure_range(struct painter *painter, double *low, double 
         *high = fmax(*high, painter->ranges[i].high);
     }
     steady_range(painter->model, low, high);
-    if (*low > *high)
-        *low = *high = 0;
     return ORBRAY_OK;
 }
 
@@ -141,18 +178,23 @@ static orbray_status prepare_gradient(struct painter *painter)
 {
     const struct model_options *options = painter->model->options;
     struct legend *legend = painter->legend;
-    legend->has_gradient = true;
-    legend->low = options->color_range[0];
-    legend->high = options->color_range[1];
-    if (!options->has_color_range)
-        TRY(measure_range(painter, &legend->low, &legend->high));
-    if (!options->has_color_range && palette_diverges(options->color_map) && legend->low < 0 && legend->high > 0) {
-        legend->high = fmax(legend->high, -legend->low);
-        legend->low = -legend->high;
+    struct color_bar *bar = legend->bars;
+    double low = INFINITY, high = -INFINITY;
+    if (!options->has_color_range || options->wants_legend)
+        TRY(measure_range(painter, &low, &high));
+    legend->bar_count = 1;
+    if (options->has_color_range) {
+        *bar = (struct color_bar){.low = options->color_range[0], .high = options->color_range[1]};
+        bar->is_open_low = bar->low <= bar->high ? low < bar->low : high > bar->low;
+        bar->is_open_high = bar->low <= bar->high ? high > bar->high : low < bar->high;
+    } else if (palette_diverges(options->color_map) && low < 0 && high > 0) {
+        *bar = (struct color_bar){.low = -fmax(high, -low), .high = fmax(high, -low)};
+    } else if (low <= high) {
+        *bar = (struct color_bar){.low = low, .high = high};
     }
     for (int i = 0; i < LEGEND_GRADIENT_STEPS; i++)
         legend->gradient[i] =
-            palette_gradient(options->color_map, legend->low != legend->high ? i / (LEGEND_GRADIENT_STEPS - 1.0) : 0.5);
+            palette_gradient(options->color_map, bar->low != bar->high ? i / (LEGEND_GRADIENT_STEPS - 1.0) : 0.5);
     return ORBRAY_OK;
 }
 
@@ -160,7 +202,7 @@ static void color_by_formula(const struct painter *painter, size_t first, size_t
 {
     const struct legend *legend = painter->legend;
     /* Halved, so that no difference overflows. */
-    const double start = legend->low / 2, width = legend->high / 2 - start;
+    const double start = legend->bars->low / 2, width = legend->bars->high / 2 - start;
     const double scale = width != 0 ? LEGEND_GRADIENT_STEPS / width : 0;
     double values[MODEL_BATCH] = {0};
     steady_run_values(&painter->formula, painter->model, first, count, values);
@@ -179,18 +221,27 @@ static void take_own_colors(struct painter *painter, size_t first, size_t count,
             painter->has_wrong_own = true;
 }
 
+/* Whether the user's colour for all replaces the others. Alone beside --color-by, it would make that idle. */
+static bool takes_common_color(const struct painter *painter)
+{
+    return *painter->chosen.entries->text &&
+           (is_automatic(painter->model->options->color_by) || painter->chosen.count > 1);
+}
+
 static void paint_batch(void *context, size_t first, size_t count, unsigned worker)
 {
     (void)worker;
     struct painter *painter = context;
     const struct model *model = painter->model;
     const struct finishes *finishes = &painter->finishes;
-    const bool automatic = is_automatic(model->options->color_by), has_common = *painter->chosen.entries->text;
+    const bool automatic = is_automatic(model->options->color_by), has_common = takes_common_color(painter);
     uint32_t colors[MODEL_BATCH];
     if (painter->formula.length > 0)
         color_by_formula(painter, first, count, colors);
     else if (painter->own)
         take_own_colors(painter, first, count, colors);
+    else if (painter->in_file.parts[0])
+        file_colors_read(&painter->in_file, model, first, count, colors);
     else
         for (size_t i = 0; i < count; i++)
             colors[i] = painter->categories ? painter->of_labels[model_label(model, painter->categories, first + i)]
@@ -201,7 +252,7 @@ static void paint_batch(void *context, size_t first, size_t count, unsigned work
     for (size_t i = 0; !usual && i < count; i++) {
         const size_t entry = by_type_of(&painter->chosen, model, first + i);
         const struct numbered_finish finish = finish_of(finishes, model, first + i);
-        if (entry > 0 || (has_common && (automatic || painter->chosen.count > 1)))
+        if (entry > 0 || has_common)
             colors[i] = painter->of_entries[entry] | finish.material << LOOK_SHIFT;
         else
             colors[i] = finish.has_color && automatic ? LOOK_PLAIN | finish.material
@@ -226,15 +277,60 @@ static void warn_of_idle_options(const struct painter *painter)
 {
     const struct model_options *options = painter->model->options;
     const struct reader *reader = &painter->model->file.reader;
-    if ((options->color_map != 0 || options->has_color_range) && !painter->legend->has_gradient)
+    if ((options->color_map != 0 || options->has_color_range) && painter->legend->bar_count == 0)
         reader_warn(reader, "--color-map and --color-range do nothing, since --color-by names no column of numbers");
     if (*painter->chosen.entries->text && painter->chosen.count == 1 && !is_automatic(options->color_by))
         reader_warn(reader, "--color does nothing, since --color-by gives the colours");
 }
 
+/* Without --color-by, the particles' own colours come before those of their species. */
+static orbray_status choose_source(struct model *model, struct painter *painter)
+{
+    const char *name = model->options->color_by;
+    painter->categories = colors_category_column(model);
+    if (!is_automatic(name) && !file_colors_are_named(model, name))
+        return ORBRAY_OK;
+    if (!(painter->own = is_automatic(name) ? given_colors(model->options->file.given) : NULL))
+        TRY(file_colors_find(model, &painter->in_file));
+    if ((model->has_own_colors = painter->own || painter->in_file.parts[0])) {
+        painter->categories = NULL;
+        return ORBRAY_OK;
+    }
+    if (!is_automatic(name))
+        return model_error(model, "--color-by %s: colours go from 0 to 1, to 255 or to 65535, and these do not", name);
+    struct model_column *texts = find_texts(model, "color") ? find_texts(model, "color") : find_texts(model, "colour");
+    if (!texts)
+        return ORBRAY_OK;
+    uint32_t *colors;
+    TRY(columns_load(model, texts));
+    TRY(model_allocate(texts->values.labels.count, sizeof *colors, &colors));
+    painter->categories = read_color_labels(&texts->values.labels, colors) ? texts : painter->categories;
+    free(colors);
+    return ORBRAY_OK;
+}
+
+/* What a movie must know before it settles: whether other frames may show more, and the range of classes that may yet
+ * turn out to be measurements. */
+static void inform_movie(const struct painter *painter)
+{
+    const struct model *model = painter->model;
+    struct choices *choices = &model->options->steady->choices;
+    bool varies = model->hiding_varies || formula_varies(&painter->formula, model) ||
+                  (painter->categories && model_column_varies(model, painter->categories));
+    for (size_t i = 0; i < painter->chosen.table_count; i++)
+        varies |= model_column_varies(model, painter->chosen.tables[i].column);
+    choices->colors_vary |= varies || painter->chosen.count > painter->chosen.table_count + 1;
+    choices->has_labels |= painter->categories || painter->chosen.count > 1;
+    choices->has_numbers |= model->classes.loaded || painter->formula.length > 0;
+    if (model->classes.loaded)
+        steady_range(model, &(double){choices->classes.list[0]},
+                     &(double){choices->classes.list[choices->classes.count - 1]});
+}
+
 static orbray_status paint(struct model *model, struct description *description, struct painter *painter)
 {
     const struct model_options *options = model->options;
+    TRY(choose_source(model, painter));
     if (painter->categories)
         TRY(color_labels(painter));
     if (colors_formula(model))
@@ -247,16 +343,13 @@ static orbray_status paint(struct model *model, struct description *description,
     if (!options->shared)
         warn_of_idle_options(painter);
     TRY(finishes_create(model, description, &painter->finishes));
-    /* Where colours are chosen by type and elements would give the rest, it is the types that need explaining. */
-    const struct model_column *explained = is_automatic(options->color_by) && painter->chosen.table_count > 0
-                                               ? painter->chosen.tables[0].column
-                                               : painter->categories;
+    const struct coloring coloring = {&painter->chosen, takes_common_color(painter), painter->categories,
+                                      &painter->formula};
     size_t examples[LEGEND_MAX_ENTRIES];
-    const bool lists = options->wants_legend && !steady_is_settled(model);
-    if (lists)
-        TRY(legend_list(model, explained, painter->legend, examples));
-    if (lists && painter->formula.counts_groups)
-        TRY(legend_list_groups(model, &painter->formula, painter->legend, examples));
+    if (options->wants_legend && !steady_is_settled(model))
+        TRY(legend_list(model, &coloring, painter->legend, examples));
+    if (options->steady && !steady_is_settled(model))
+        inform_movie(painter);
     TRY(model_each(model, paint_batch, painter));
     if (painter->has_wrong_own)
         return model_error(model, "a colour is out of range: floats go from 0 to 1, and integers to 255");
@@ -268,10 +361,7 @@ static orbray_status paint(struct model *model, struct description *description,
 
 orbray_status colors_apply(struct model *model, struct description *description, struct legend *legend)
 {
-    const struct given_array *own =
-        is_automatic(model->options->color_by) ? given_colors(model->options->file.given) : NULL;
-    struct painter painter = {
-        .model = model, .categories = own ? NULL : colors_category_column(model), .own = own, .legend = legend};
+    struct painter painter = {.model = model, .legend = legend};
     const orbray_status status = paint(model, description, &painter);
     formula_release(&painter.formula);
     by_type_release(&painter.chosen);

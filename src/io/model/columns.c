@@ -1,6 +1,5 @@
 #include "io/model/columns.h"
 
-#include "base/memory.h"
 #include "base/spelling.h"
 #include "base/typeset.h"
 #include "base/util.h"
@@ -53,9 +52,10 @@ static struct text group_of(const char *name, const char *const *groups, size_t 
 
 struct model_column *columns_find(const struct model *model, const char *name)
 {
-    static const char *const synonyms[] = {"resname residue", "resid resnum resseq resi",  "q charge",
-                                           "id serial",       "bfactor beta b tempfactor", "segment segid segname",
-                                           "chain chainid",   "altloc label_alt_id"};
+    static const char *const synonyms[] = {
+        "resname residue", "resid resnum resseq resi",  "q charge",
+        "id serial",       "bfactor beta b tempfactor", "segment segid segname",
+        "chain chainid",   "altloc label_alt_id",       "icode insertion inscode pdbx_PDB_ins_code"};
     struct model_column *column = columns_find_exactly(model, name);
     if (column && strlen(name) == 1 && strchr("xyzXYZ", *name))
         return column->column->role > ROLE_Z && *column->column->name.string == *name ? column : NULL;
@@ -69,21 +69,55 @@ struct model_column *columns_find(const struct model *model, const char *name)
     return column;
 }
 
+/* The endings of a vector's columns, and that of a fourth, which a vector would not have. */
+static const char *const vector_suffixes[][4] = {{"x", "y", "z", "w"},         {"_x", "_y", "_z", "_w"},
+                                                 {".x", ".y", ".z", ".w"},     {" x", " y", " z", " w"},
+                                                 {"[1]", "[2]", "[3]", "[4]"}, {":0", ":1", ":2", ":3"}};
+
+static struct model_column *find_part(const struct model *model, const char *stem, const char *suffix)
+{
+    char name[2 * sizeof(struct excerpt)];
+    snprintf(name, sizeof name, "%.64s%s", stem, suffix);
+    struct model_column *column = columns_find_exactly(model, name);
+    return column && !column_is_text(column) ? column : NULL;
+}
+
+size_t columns_find_parts(const struct model *model, const char *stem, const char *const suffixes[3],
+                          struct model_column *parts[3])
+{
+    size_t count = 0;
+    while (count < 3 && (parts[count] = find_part(model, stem, suffixes[count])))
+        count++;
+    return count;
+}
+
 static size_t find_parts(const struct model *model, const char *stem, struct model_column *parts[3])
 {
-    static const char *const suffixes[][3] = {{"x", "y", "z"},    {"_x", "_y", "_z"},    {".x", ".y", ".z"},
-                                              {" x", " y", " z"}, {"[1]", "[2]", "[3]"}, {":0", ":1", ":2"}};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        size_t count = 0;
-        for (char name[2 * sizeof(struct excerpt)]; count < 3; count++) {
-            snprintf(name, sizeof name, "%.64s%s", stem, suffixes[i][count]);
-            if (!(parts[count] = columns_find_exactly(model, name)) || column_is_text(parts[count]))
-                break;
-        }
+    for (size_t i = 0; i < COUNT_OF(vector_suffixes); i++) {
+        const size_t count = columns_find_parts(model, stem, vector_suffixes[i], parts);
         if (count >= 2)
             return count;
     }
     return 0;
+}
+
+orbray_status columns_check_vector(const struct model *model, const char *flag, const char *name)
+{
+    struct model_column *parts[3];
+    for (size_t i = 0; i < COUNT_OF(vector_suffixes); i++) {
+        const struct model_column *last = find_part(model, name, vector_suffixes[i][3]);
+        if (!last || columns_find_parts(model, name, vector_suffixes[i], parts) < 3)
+            continue;
+        while (last + 1 < model->columns + model->column_count &&
+               *vector_suffixes[i][3] == last[1].column->name.string[strlen(name)] &&
+               strncasecmp(last[1].column->name.string, name, strlen(name)) == 0)
+            last++;
+        return model_error(model,
+                           "--%s: %s is no vector, so it has no length: it has the components %s to %s. Name one of "
+                           "them, or write a formula",
+                           flag, name, parts[0]->column->name.string, last->column->name.string);
+    }
+    return ORBRAY_OK;
 }
 
 size_t columns_find_vector(const struct model *model, const char *name, struct model_column *parts[3])
@@ -96,36 +130,27 @@ size_t columns_find_vector(const struct model *model, const char *name, struct m
     return count;
 }
 
-void columns_adopt(struct model_column *column, const struct column_values *values)
+/* The input's reading is of one column. Any other goes by its own labels. */
+static enum species_rule rule_for(const struct model *model, const struct model_column *column)
+{
+    const struct species_reading *reading = model->reading;
+    /* Among elements that masses gave, a number is a type without one, and no atomic number. */
+    if (column->frame->labels == LABELS_FROM_MASSES && column->column->kind == COLUMN_ELEMENT)
+        return SPECIES_ATOM_NAMES;
+    if (reading->rule != SPECIES_AUTO && strcmp(column->column->name.string, reading->column.string) == 0 &&
+        (column->source == &model->topology) == reading->from_topology)
+        return reading->rule;
+    return species_suggest(&column->values.labels, column->column->kind, NULL);
+}
+
+orbray_status columns_adopt(const struct model *model, struct model_column *column, const struct column_values *values)
 {
     column->values = *values;
     column->loaded = true;
+    if (column->follows_type)
+        TRY(topology_follow_types(model, column));
     if (column_is_text(column))
-        elements_identify(&column->values.labels, column->column->kind);
-}
-
-static orbray_status reorder_array(const uint32_t *rows, size_t count, size_t old_count, size_t size, void **array)
-{
-    void *reordered = NULL;
-    const orbray_status status = *array ? memory_allocate(count * size, "a column", &reordered) : ORBRAY_OK;
-    for (size_t row = 0; reordered && row < count; row++)
-        memcpy((char *)reordered + row * size, (char *)*array + rows[row] * size, size);
-    memory_release(*array, old_count * size);
-    *array = reordered;
-    return status;
-}
-
-/* Leaves the values of the given rows. */
-static orbray_status reorder(const uint32_t *rows, size_t count, struct column_values *values)
-{
-    const size_t old_count = values->count;
-    values->count = count;
-    TRY(reorder_array(rows, count, old_count, sizeof *values->numbers, (void **)&values->numbers));
-    TRY(reorder_array(rows, count, old_count, sizeof *values->indices, (void **)&values->indices));
-    for (size_t i = 0; i < values->labels.count; i++)
-        values->labels.list[i].count = 0;
-    for (size_t row = 0; values->indices && row < count; row++)
-        values->labels.list[values->indices[row]].count++;
+        species_apply(rule_for(model, column), &column->values.labels);
     return ORBRAY_OK;
 }
 
@@ -133,20 +158,13 @@ orbray_status columns_load(const struct model *model, struct model_column *colum
 {
     if (column->loaded || !model->decoded)
         return ORBRAY_OK;
-    const struct trajectory *source = column->source;
-    TRY(decode_column(&source->reader, column->frame, column->column, &column->values));
-    if (column->frame != &source->frame) {
-        uint32_t *rows = NULL;
-        orbray_status status = topology_match_annex(source, &rows);
-        if (status == ORBRAY_OK)
-            status = reorder(rows, source->frame.count, &column->values);
-        free(rows);
-        TRY(status);
+    if (column->follows_type) {
+        TRY(decode_column(&model->file.reader, &model->file.frame, topology_types_of_file(model), &column->values));
+    } else {
+        TRY(decode_column(&column->source->reader, column->frame, column->column, &column->values));
+        TRY(topology_reorder(model, column));
     }
-    if (source == &model->topology && model->topology_rows)
-        TRY(reorder(model->topology_rows, model->file.frame.count, &column->values));
-    columns_adopt(column, &column->values);
-    return ORBRAY_OK;
+    return columns_adopt(model, column, &column->values);
 }
 
 const char *label_title(const struct label *label)
@@ -162,6 +180,10 @@ static bool goes_by(const struct label *label, const char *name, int flags)
     double wanted, own;
     char padded[sizeof(struct excerpt) + BLOCK_SIZE] = "";
     snprintf(padded, sizeof(struct excerpt), "%s", name);
+    /* The carbon that is named CA does not go by Ca. */
+    const unsigned symbol = element_is_cased(text_of(name)) ? element_from_symbol(text_of(name)) : 0;
+    if (symbol && label->element && label->element != symbol && flags == FNM_CASEFOLD)
+        return false;
     if (typeset_same(name, label->name.string) || fnmatch(name, label->name.string, flags) == 0 ||
         fnmatch(name, label_title(label), flags) == 0)
         return true;

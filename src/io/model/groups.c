@@ -3,6 +3,7 @@
 #include "base/util.h"
 #include "io/model/bonds.h"
 #include "io/model/columns.h"
+#include "io/model/images.h"
 #include "io/model/matter.h"
 #include "io/model/molecules.h"
 #include "io/model/neighbors.h"
@@ -14,23 +15,30 @@
 /* Missing loops are shorter. A larger step in the residues' numbers starts a chain. */
 #define MOST_MISSING_RESIDUES 200
 
+/* Loads a column of texts, or gives NULL if there is none. */
+static orbray_status load_labels(const struct model *model, const char *name, struct model_column **out)
+{
+    *out = columns_find(model, name);
+    *out = *out && column_is_text(*out) ? *out : NULL;
+    return *out ? columns_load(model, *out) : ORBRAY_OK;
+}
+
 static orbray_status number_by_residues(const struct model *model, const char *flag, enum group_kind kind,
                                         uint32_t *out)
 {
-    struct model_column *numbers = columns_find(model, "resid"), *chains = columns_find(model, "chain");
+    struct model_column *numbers = columns_find(model, "resid"), *labels[2] = {0};
     if (!numbers || column_is_text(numbers))
         return columns_refuse_name(model, flag, "resid");
     TRY(columns_load(model, numbers));
-    if (chains && column_is_text(chains))
-        TRY(columns_load(model, chains));
-    else
-        chains = NULL;
+    TRY(load_labels(model, "chain", &labels[0]));
+    if (kind == GROUP_RESIDUE)
+        TRY(load_labels(model, "icode", &labels[1]));
     for (size_t i = 0; i < model->set.count; i++) {
         const size_t before = i - (i > 0), row = model_row(model, i), last_row = model_row(model, before);
         const double step = numbers->values.numbers[row] - numbers->values.numbers[last_row];
-        const bool starts = row <= last_row ||
-                            (chains && model_label(model, chains, i) != model_label(model, chains, before)) ||
-                            step < 0 || step > (kind == GROUP_CHAIN ? MOST_MISSING_RESIDUES : 0);
+        bool starts = row <= last_row || step < 0 || step > (kind == GROUP_CHAIN ? MOST_MISSING_RESIDUES : 0);
+        for (size_t j = 0; j < COUNT_OF(labels); j++)
+            starts |= labels[j] && model_label(model, labels[j], i) != model_label(model, labels[j], before);
         out[i] = (i > 0 ? out[before] : 0) + starts;
     }
     return ORBRAY_OK;
@@ -75,6 +83,7 @@ orbray_status groups_share_marks(struct model *model, const char *flag, enum gro
 
 struct spreading {
     const struct sphere *spheres;
+    struct lattice lattice;
     struct neighbors marked;
     float reach;
     bool *marks;
@@ -85,7 +94,9 @@ static void spread_batch(void *context, size_t first, size_t count, unsigned wor
     (void)worker;
     const struct spreading *spreading = context;
     for (size_t i = first; i < first + count; i++) {
-        const struct sphere probe = sphere_at(centre_of(&spreading->spheres[i]), spreading->reach);
+        const struct point centre = centre_of(&spreading->spheres[i]);
+        const struct sphere probe = sphere_at(
+            spreading->lattice.periodic ? lattice_wrap(&spreading->lattice, centre) : centre, spreading->reach);
         spreading->marks[i] = spreading->marks[i] || neighbors_touch(&spreading->marked, &probe);
     }
 }
@@ -94,6 +105,9 @@ orbray_status groups_spread_marks(const struct model *model, double distance, bo
 {
     struct spreading spreading = {
         .spheres = model->set.spheres, .reach = (float)MIN(distance / 2, FLT_MAX), .marks = marks};
+    /* A crystal's images by translation are only some of its neighbours, and would be strays in the picture. */
+    if (!model->cell.has_symmetry)
+        spreading.lattice = lattice_of(&model->cell, model->set.origin);
     struct sphere *marked;
     size_t count = 0;
     for (size_t i = 0; i < model->set.count; i++)
@@ -102,8 +116,11 @@ orbray_status groups_spread_marks(const struct model *model, double distance, bo
     for (size_t i = 0, next = 0; i < model->set.count; i++)
         if (marks[i])
             marked[next++] = sphere_at(centre_of(&model->set.spheres[i]), spreading.reach);
-    orbray_status status = neighbors_create(marked, count, &spreading.marked);
-    free(marked);
+    struct images images;
+    orbray_status status = images_create(&spreading.lattice, marked, count, distance, &images);
+    if (status == ORBRAY_OK)
+        status = neighbors_create(images.spheres, images.count, &spreading.marked);
+    images_release(&images);
     if (status == ORBRAY_OK && spreading.marked.crowded)
         status = model_error(
             model, "'within %g' is too far: more than %d of the particles to measure from lie in a cube that wide",

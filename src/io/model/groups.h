@@ -9,7 +9,7 @@ enum group_kind { GROUP_MOLECULE, GROUP_CHAIN, GROUP_RESIDUE };
 orbray_status groups_number(struct model *model, const char *flag, enum group_kind kind, uint32_t *out);
 /* Marks every particle of a group that has a marked one. */
 orbray_status groups_share_marks(struct model *model, const char *flag, enum group_kind kind, bool *marks);
-/* Marks every particle that is within the distance of a marked one. */
+/* Marks every particle that is within the distance of a marked one, or of its periodic image. */
 orbray_status groups_spread_marks(const struct model *model, double distance, bool *marks);
 /* Marks each oxygen that has two hydrogens and no other covalent bond, and those hydrogens. */
 orbray_status groups_mark_water(struct model *model, const char *flag, bool *marks);

@@ -11,8 +11,13 @@
 
 static orbray_status hide_unselected(struct model *model, size_t *left)
 {
-    bool *marks;
-    const orbray_status status = formula_select(model, "select", model->options->select, &marks);
+    struct formula formula;
+    bool *marks = NULL;
+    orbray_status status = formula_compile(model, "select", model->options->select, true, &formula);
+    if (status == ORBRAY_OK)
+        status = formula_mark(&formula, model, &marks);
+    model->hiding_varies |= formula_varies(&formula, model);
+    formula_release(&formula);
     if (status == ORBRAY_OK)
         steady_follow_selected(model, marks);
     for (size_t i = 0; status == ORBRAY_OK && i < model->set.count; i++) {
@@ -109,6 +114,8 @@ orbray_status hiding_apply(struct model *model, struct view_hint *hint, size_t *
 {
     const struct model_options *options = model->options;
     *left = model->set.count;
+    model->hiding_varies = options->radius_by || options->slice.along_view || point_length(options->slice.measure) > 0;
+    hint->keeps_z_up = cell_edge_count(&model->cell) > 0;
     if (options->select)
         TRY(hide_unselected(model, left));
     if (*left == 0 && !options->lenient)
@@ -118,7 +125,7 @@ orbray_status hiding_apply(struct model *model, struct view_hint *hint, size_t *
     by_type_release(&opacities);
     TRY(status);
     struct slice slice = options->slice;
-    const bool suggests = !options->shared && !steady_is_settled(model);
+    const bool suggests = !options->shared && !steady_is_settled(model) && options->survey == SURVEY_NONE;
     if (follows_camera(&slice) && suggests)
         view_suggest(&model->set, *left, (struct point){0}, hint);
     if (*left > 0 && (slice.along_view || point_length(slice.measure) > 0)) {

@@ -17,13 +17,14 @@ static uint32_t *slot_for(const struct id_index *index, double id)
 
 orbray_status id_index_create(const double *ids, size_t count, struct id_index *out)
 {
-    *out = (struct id_index){.ids = ids, .mask = 1};
+    *out = (struct id_index){.ids = ids, .mask = 1, .highest = -INFINITY};
     while (out->mask < 2 * count)
         out->mask = 2 * out->mask + 1;
     TRY(model_allocate(out->mask + 1, sizeof *out->slots, &out->slots));
     for (size_t row = 0; row < count; row++) {
         if (!(fabs(ids[row]) < 0x1p62) || ids[row] != (double)(int64_t)ids[row])
             continue;
+        out->highest = fmax(out->highest, ids[row]);
         uint32_t *slot = slot_for(out, ids[row]);
         *slot = *slot ? *slot | REPEATED : (uint32_t)row + 1;
     }

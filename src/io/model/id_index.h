@@ -11,6 +11,7 @@ struct id_index {
     const double *ids;
     uint32_t *slots; /* Rows plus one. The caller frees them, even after a failure. */
     size_t mask;
+    double highest;
 };
 
 /* Keeps `ids`. */

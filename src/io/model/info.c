@@ -1,8 +1,10 @@
 #include "io/model/info.h"
 
 #include "io/model/columns.h"
+#include "io/particles/catalog.h"
 #include "io/particles/elements.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static bool copy_columns(const struct model *model, struct particle_info *info)
@@ -43,11 +45,31 @@ static bool copy_species(const struct labels *labels, struct particle_info *info
     return true;
 }
 
+static void explain_species(const struct model *model, struct particle_info *info)
+{
+    static const char *const rules[] = {"auto", "elements", "atom-names", "types"};
+    const struct labels *labels = &model->species->values.labels;
+    char *reason = info->species_reason;
+    info->species_rule = rules[model->reading->rule];
+    snprintf(reason, sizeof info->species_reason, "%s",
+             model->options->type_names ? "--types" : model->reading->reason);
+    for (size_t i = 0; i < labels->count && !model->options->type_names; i++) {
+        struct label usual = *labels->sorted[i];
+        species_apply(model->reading->rule, &(struct labels){.list = &usual, .count = 1});
+        const size_t length = strlen(reason);
+        if (usual.element != labels->sorted[i]->element)
+            snprintf(reason + length, sizeof info->species_reason - length,
+                     "; %s is %s by the distance to its neighbours", usual.name.string, label_title(labels->sorted[i]));
+    }
+}
+
 static orbray_status describe(struct model *model, struct particle_info *info)
 {
     TRY(model_decode(model, false));
     if (!copy_columns(model, info) || (model->species && !copy_species(&model->species->values.labels, info)))
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to describe %s", model->file.reader.source.path);
+    if (model->species)
+        explain_species(model, info);
     info->format = model->file.format->name;
     info->particles = model->file.frame.count;
     info->moment = model->file.frame.moment;
@@ -56,9 +78,10 @@ static orbray_status describe(struct model *model, struct particle_info *info)
     memcpy(info->edges, model->cell.edges, sizeof info->edges);
     memcpy(info->min, model->bounds.min, sizeof info->min);
     memcpy(info->max, model->bounds.max, sizeof info->max);
-    for (bool found = true; found;)
+    const struct catalog *catalog = model->options->catalog;
+    for (bool found = !catalog; found;)
         TRY(trajectory_advance(&model->file, &found));
-    info->frames = model->file.reader.frames;
+    info->frames = catalog ? catalog->count : model->file.reader.frames;
     return ORBRAY_OK;
 }
 
@@ -69,7 +92,7 @@ orbray_status particles_describe(const char *path, const struct model_options *o
     orbray_status status = model_open(path, options, &model);
     if (status == ORBRAY_OK)
         status = describe(&model, out);
-    model_close(&model);
+    status = model_close(&model, status);
     if (status != ORBRAY_OK)
         particle_info_release(out);
     return status;

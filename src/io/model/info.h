@@ -16,6 +16,8 @@ struct particle_info {
     size_t column_count, species_count;
     char **columns;
     struct particle_species *species; /* Elements or types; none if the file has neither. */
+    const char *species_rule;         /* As --species takes it. */
+    char species_reason[512];
     bool has_cell;
     double corner[3], edges[3][3];
     struct moment moment;

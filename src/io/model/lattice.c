@@ -38,3 +38,10 @@ void lattice_homeward(const struct lattice *lattice, struct point position, doub
     for (int axis = 0; axis < 3; axis++)
         edges[axis] = -floor(lattice_share(lattice, position, axis) + FACE_TOLERANCE);
 }
+
+struct point lattice_wrap(const struct lattice *lattice, struct point position)
+{
+    double edges[3];
+    lattice_homeward(lattice, position, edges);
+    return lattice_move(lattice, position, edges);
+}

@@ -38,3 +38,5 @@ static inline bool lattice_nearest(const struct lattice *lattice, struct point f
 
 /* The whole edges that bring a position into the cell. */
 void lattice_homeward(const struct lattice *lattice, struct point position, double edges[3]);
+/* The position after that move. */
+struct point lattice_wrap(const struct lattice *lattice, struct point position);

@@ -5,7 +5,6 @@
 #include "io/particles/elements.h"
 #include "io/particles/units.h"
 
-#define METRES_IN_ANGSTROM 1e-10
 /* With this share of metals and metalloids, the matter is a crystal or a glass rather than molecules. */
 #define SOLID_SHARE 0.1
 /* Outside these spacings, in diameters of the smallest atom and in angstroms, the file has other units. */
@@ -23,12 +22,22 @@ bool element_is_metal(unsigned element)
     return !elements[element].molecular && elements[element].covalent_radius > LEAST_METAL_RADIUS;
 }
 
+const struct frame *matter_unit_source(const struct model *model)
+{
+    const struct frame *own = &model->file.frame, *named = &model->topology.frame;
+    return *named->length_unit && (!*own->length_unit || own->unit_is_guessed) ? named : own;
+}
+
+double matter_angstrom(const struct model *model)
+{
+    return units_angstrom(matter_unit_source(model));
+}
+
 /* Virtual sites and alternative locations lie closer than any bond. Where only the spacing tells the unit, that is a
  * little more than the smallest atoms' diameter, so a power of ten that is a little less is the likelier. */
 static orbray_status choose_unit(const struct model *model, bool has_sites, struct matter *matter)
 {
-    const struct length_unit *stated = units_find_length(text_of(model->file.frame.length_unit));
-    matter->angstrom = stated && stated->metres > 0 ? METRES_IN_ANGSTROM / stated->metres : 1;
+    matter->angstrom = matter_angstrom(model);
     const double spacing = matter->spacing / matter->angstrom;
     matter->foreign_unit = matter->has_elements && spacing > 0 && !has_sites &&
                            (spacing < LEAST_SPACING_DIAMETERS * matter->least_diameter || spacing > MOST_SPACING);

@@ -2,11 +2,14 @@
 
 #include "base/memory.h"
 #include "base/util.h"
+#include "io/model/cell_place.h"
 #include "io/model/columns.h"
+#include "io/model/doubtful_names.h"
+#include "io/model/species_survey.h"
 #include "io/model/topology.h"
 #include "io/model/type_names.h"
 #include "io/particles/catalog.h"
-#include "io/particles/elements.h"
+#include "io/particles/lammps_types.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -23,8 +26,9 @@ static bool speaks_of_molecules(const char *text)
 static bool wants_bonds(const struct model_options *options)
 {
     return options->bonds != BONDS_DISTANCE &&
-           (model_has_sticks(options) || options->whole || speaks_of_molecules(options->select) ||
-            speaks_of_molecules(options->center_on) || speaks_of_molecules(options->color_by));
+           ((model_has_sticks(options) && options->survey == SURVEY_NONE) || options->whole ||
+            speaks_of_molecules(options->select) || speaks_of_molecules(options->center_on) ||
+            speaks_of_molecules(options->color_by));
 }
 
 static int compare_names(const void *a, const void *b)
@@ -65,76 +69,115 @@ static orbray_status list_columns(struct model *model)
             model->columns[model->column_count++] =
                 (struct model_column){.source = i < 2 ? &model->file : &model->topology,
                                       .frame = frames[i],
-                                      .column = &frames[i]->columns[j]};
+                                      .column = &frames[i]->columns[j],
+                                      .follows_type = frames[i] == topology && topology_types_of_file(model) &&
+                                                      lammps_follows_type(topology, &topology->columns[j])};
     return count > file->column_count ? hide_repeated_names(model) : ORBRAY_OK;
 }
 
-/* The user's names are for the types. Otherwise elements tell most, wherever they come from. */
+/* NULL unless the column is there, and holds labels. */
+static struct model_column *find_labels(const struct model *model, const struct trajectory *source, const char *name)
+{
+    for (struct model_column *column = model->columns; column < model->columns + model->column_count; column++)
+        if (column->frame == &source->frame && column_is_text(column) &&
+            (name ? strcmp(column->column->name.string, name) == 0 : column->column->role == ROLE_SPECIES))
+            return column;
+    return NULL;
+}
+
+/* The user's names are for the types. A later frame of an XYZ file may have other columns than the first. */
 static void choose_species(struct model *model)
 {
-    for (struct model_column *column = model->columns; column && column < model->columns + model->column_count;
-         column++)
-        if (column->column->role == ROLE_SPECIES &&
-            (!model->species ||
-             (column->column->kind == COLUMN_ELEMENT && model->species->column->kind != COLUMN_ELEMENT)))
-            model->species = column;
+    const struct species_reading *reading = model->reading;
+    model->species =
+        find_labels(model, reading->from_topology ? &model->topology : &model->file, reading->column.string);
+    if (!model->species)
+        model->species = find_labels(model, &model->file, NULL);
     struct model_column *types = columns_find_exactly(model, "type");
-    if (model->options->type_names && types)
+    if (model->options->type_names && types && column_is_text(types))
         model->species = types;
     struct frame *frame = &model->file.frame;
     frame_assign(frame, frame_find_role(frame, ROLE_SPECIES), ROLE_NONE);
-    if (model->species && model->species->source == &model->file)
+    if (model->species && model->species->follows_type)
+        frame_assign(frame, topology_types_of_file(model), ROLE_SPECIES);
+    else if (model->species && model->species->source == &model->file)
         frame_assign(frame, model->species->column, ROLE_SPECIES);
 }
 
-/* A DCD does not say where its cell lies. LAMMPS keeps the middle in place as a box swells. */
-static struct cell choose_cell(const struct model *model)
-{
-    struct cell cell = model->file.frame.cell;
-    const struct cell *first = &model->topology.frame.cell;
-    if (cell_edge_count(&cell) == 0)
-        return *first;
-    const struct format *topology = model->topology.format;
-    if (model->file.format != &format_dcd || cell_edge_count(first) < 3 ||
-        (topology != &format_lammps_data && topology != &format_lammps_dump && topology != &format_gsd))
-        return cell;
-    for (int axis = 0; axis < 3; axis++) {
-        cell.corner[axis] = first->corner[axis];
-        for (int edge = 0; edge < 3; edge++)
-            cell.corner[axis] += (first->edges[edge][axis] - cell.edges[edge][axis]) / 2;
-    }
-    return cell;
-}
-
-/* model_close() gives the trajectory back. */
-static orbray_status borrow_frame(struct model *model)
+/* Brings the file to a frame. A catalog lends its trajectory, which model_close() gives back. */
+static orbray_status visit(struct model *model, uint64_t frame)
 {
     struct catalog *catalog = model->options->catalog;
+    model->file_options.frame = frame;
+    if (!catalog)
+        return trajectory_reach(&model->file, frame);
+    catalog->trajectory = model->file;
     const orbray_status status = catalog_visit(catalog, &model->file_options);
     model->file = catalog->trajectory;
-    TRY(status);
-    return model->file.frame.count == 0 && model->options->lenient ? ORBRAY_OK : trajectory_load(&model->file);
+    return status;
+}
+
+/* Stops at the first frame with particles, or at the wanted one. */
+static orbray_status visit_first(struct model *model, uint64_t wanted)
+{
+    const struct catalog *catalog = model->options->catalog;
+    uint64_t frame = 0;
+    while (catalog && frame < MIN(wanted, catalog->count) && catalog->places[frame].particles == 0)
+        frame++;
+    TRY(visit(model, catalog && frame == catalog->count ? wanted : frame));
+    while (model->file.frame.count == 0 && frame < wanted)
+        TRY(visit(model, ++frame));
+    return ORBRAY_OK;
+}
+
+static orbray_status prepare_frame(struct model *model)
+{
+    TRY(trajectory_load(&model->file));
+    if (!frame_find_role(&model->file.frame, ROLE_X))
+        return model_error(model, "the file has names but no positions: give it to --topology, beside a trajectory");
+    return model->options->topology && !model->topology.format ? topology_open(model) : ORBRAY_OK;
+}
+
+/* The species are decided on the way, so that a pipe need not be read twice. */
+static orbray_status reach_frame(struct model *model, uint64_t wanted)
+{
+    if (!model->reading->decided) {
+        TRY(visit_first(model, wanted));
+        if (model->file.frame.count > 0) {
+            TRY(prepare_frame(model));
+            TRY(species_survey(model));
+        }
+        if (model->file_options.frame == wanted)
+            return ORBRAY_OK;
+    }
+    return visit(model, wanted);
 }
 
 orbray_status model_open(const char *path, const struct model_options *options, struct model *out)
 {
     *out = (struct model){.options = options, .file_options = options->file};
+    out->reading = options->catalog ? &options->catalog->species : &out->own_reading;
     out->file_options.wants_bonds |= wants_bonds(options);
     if (options->topology)
         out->file_options.assembly = NULL;
-    TRY(options->catalog ? borrow_frame(out) : trajectory_open(path, &out->file_options, &out->file));
+    if (options->catalog)
+        out->file = options->catalog->trajectory;
+    else
+        TRY(trajectory_begin(path, &out->file_options, &out->file));
+    TRY(reach_frame(out, options->file.frame));
     struct frame *frame = &out->file.frame;
-    if (frame->count == 0)
+    out->cell = frame->cell;
+    if (frame->count == 0 && (options->file.given || (options->catalog && options->lenient)))
         return ORBRAY_OK;
-    if (!frame_find_role(frame, ROLE_X))
-        return model_error(out, "the file has names but no positions: give it to --topology, beside a trajectory");
+    TRY(prepare_frame(out));
     if (options->topology)
-        TRY(topology_open(out));
-    out->cell = cell_if_real(choose_cell(out));
+        TRY(topology_complete_frame(out));
+    out->cell = cell_if_real(out->cell);
     TRY(list_columns(out));
     choose_species(out);
     if (options->radius > 0 || options->radius_by)
         frame_assign(frame, frame_find_role(frame, ROLE_RADIUS), ROLE_NONE);
+    out->has_radii = frame_find_role(frame, ROLE_RADIUS);
     return ORBRAY_OK;
 }
 
@@ -159,7 +202,7 @@ static orbray_status take_species_from_topology(struct model *model)
     return ORBRAY_OK;
 }
 
-orbray_status model_decode(struct model *model, bool keep)
+static orbray_status decode(struct model *model, bool keep)
 {
     struct model_column *other = column_to_read_along(model), *species = model->species;
     struct decoded decoded;
@@ -172,18 +215,38 @@ orbray_status model_decode(struct model *model, bool keep)
     model->set = decoded.set;
     model->bounds = decoded.bounds;
     if (other)
-        columns_adopt(other, &decoded.other);
-    if (species && species->source == &model->file)
-        columns_adopt(species, &(struct column_values){.labels = decoded.species});
-    if (model->topology.format)
+        TRY(columns_adopt(model, other, &decoded.other));
+    const bool is_read = species && (species->source == &model->file || species->follows_type);
+    if (is_read)
+        TRY(columns_adopt(model, species, &(struct column_values){.labels = decoded.species}));
+    if (model->topology.format && !model->topology_rows)
         TRY(topology_match_rows(model));
-    if (species && species->source != &model->file)
-        TRY(take_species_from_topology(model));
+    return species && !is_read ? take_species_from_topology(model) : ORBRAY_OK;
+}
+
+orbray_status model_decode(struct model *model, bool keep)
+{
+    TRY(decode(model, keep));
+    struct model_column *species = model->species;
+    if (species && doubtful_names_recall(model, &species->values.labels)) {
+        if (!keep) {
+            column_values_release(&species->values);
+            species->loaded = false;
+            TRY(decode(model, true));
+        }
+        TRY(doubtful_names_settle(model));
+    }
+    cell_place(model);
+    if (keep && model->topology.format && !model->has_radii && model->options->radius == 0 &&
+        !model->options->radius_by)
+        TRY(topology_give_radii(model));
     return model->options->type_names ? type_names_apply(model) : ORBRAY_OK;
 }
 
-void model_close(struct model *model)
+orbray_status model_close(struct model *model, orbray_status status)
 {
+    status = trajectory_check(&model->topology, trajectory_check(&model->file, status));
+    column_values_release(&model->classes.values);
     for (size_t i = 0; i < model->column_count; i++)
         column_values_release(&model->columns[i].values);
     free(model->columns);
@@ -197,6 +260,7 @@ void model_close(struct model *model)
         model->options->catalog->trajectory = model->file;
     else
         trajectory_close(&model->file);
+    return status;
 }
 
 orbray_status model_allocate(size_t count, size_t size, void *out_pointer)

@@ -11,7 +11,8 @@ struct model_column {
     struct trajectory *source;
     struct frame *frame; /* The source's, or its annex. */
     struct column *column;
-    bool hidden; /* By one of the same name, in an earlier frame. */
+    bool hidden;       /* By one of the same name, in an earlier frame. */
+    bool follows_type; /* It is the topology's, but its values go by the type that the frame gives each particle. */
     bool settled, loaded;
     struct column_values values; /* By the file's rows. The species has only labels: its indices are in the set. */
 };
@@ -32,12 +33,17 @@ struct model {
     const struct model_options *options;
     struct particle_options file_options, topology_options;
     struct trajectory file, topology; /* Without a topology, its format is NULL. */
-    uint32_t *topology_rows;          /* For each of the file's rows; NULL if they are the same. */
+    uint32_t *topology_rows; /* For each of the file's rows; NULL if they are the same. NO_ROW for a new particle. */
     struct model_column *columns;
     size_t column_count;
-    struct model_column *species; /* NULL if there is none. */
-    bool decoded;                 /* Before that, only the columns' names are known. */
-    struct bounds bounds;         /* Of the centres, as the file has them. */
+    struct model_column *species;                 /* NULL if there is none. */
+    struct species_reading *reading, own_reading; /* The catalog's, if there is one. */
+    struct model_column classes;                  /* Of --color-by, as categories; not loaded unless they are. */
+    struct column class_heading;
+    bool has_radii, has_own_colors; /* From the file, its topology or the caller. */
+    bool hiding_varies;             /* Another frame may show other rows. */
+    bool decoded;                   /* Before that, only the columns' names are known. */
+    struct bounds bounds;           /* Of the centres, as the file has them. */
 
     /* Until the particles are painted, a colour holds the index of the species. A negative radius hides a particle
      * until the radii are given out; from then on, 0 does. */
@@ -57,7 +63,8 @@ struct model {
 orbray_status model_open(const char *path, const struct model_options *options, struct model *out);
 /* Reads the species and, with `keep`, the spheres. */
 orbray_status model_decode(struct model *model, bool keep);
-void model_close(struct model *model);
+/* Passes on the status of the work on the model, unless a file has changed under it. */
+orbray_status model_close(struct model *model, orbray_status status);
 
 /* calloc(), but with a message, and refused if the machine cannot back it. */
 orbray_status model_allocate(size_t count, size_t size, void *out_pointer);
@@ -67,6 +74,14 @@ orbray_status model_allocate(size_t count, size_t size, void *out_pointer);
 /* Calls `work` on all cores, for batches of at most MODEL_BATCH particles. */
 typedef void model_work(void *context, size_t first, size_t count, unsigned worker);
 orbray_status model_each(const struct model *model, model_work *work, void *context);
+
+/* For the workers of model_each(), so that what they find does not depend on their timing. */
+static inline void model_keep_least(_Atomic uint32_t *least, uint32_t value)
+{
+    for (uint32_t kept = atomic_load_explicit(least, memory_order_relaxed);
+         value < kept && !atomic_compare_exchange_weak(least, &kept, value);) {
+    }
+}
 
 /* A fault of the file, or of what is asked of it. */
 #define model_error(model, ...) \
@@ -81,6 +96,13 @@ static inline size_t model_row(const struct model *model, size_t particle)
 static inline uint32_t model_label(const struct model *model, const struct model_column *column, size_t particle)
 {
     return column->values.indices ? column->values.indices[model_row(model, particle)] : model->set.colors[particle];
+}
+
+/* Whether a row may have another value in another frame. */
+static inline bool model_column_varies(const struct model *model, const struct model_column *column)
+{
+    return column->source == &model->file || column->follows_type ||
+           model->file.frame.count != model->topology.frame.count;
 }
 
 /* Its atomic number, or 0. */

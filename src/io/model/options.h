@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/particles/options.h"
+#include "io/particles/species.h"
 #include "scene/camera.h"
 
 #define STYLE_NAMES "auto, space-filling, ball-and-stick, sticks"
@@ -12,6 +13,13 @@ enum bond_source { BONDS_AUTO, BONDS_FILE, BONDS_DISTANCE };
 
 /* Bits, in the order of the setting's choices. */
 enum freeze { FREEZE_SELECTION = 1, FREEZE_COLORS = 2 };
+
+/* How much of a movie's frame is read, where that is only to complete what all the frames share. */
+enum frame_survey {
+    SURVEY_NONE,   /* It is to be drawn. */
+    SURVEY_COLORS, /* For the legend and the colour range. Nothing is added to the description. */
+    SURVEY_LABELS  /* The same, but only if it has a label that the legend lacks. */
+};
 
 struct slice {
     struct point measure; /* The plane's unit normal; zero for no slice, or with `along_view`. */
@@ -40,6 +48,8 @@ struct multitude {
 struct model_options {
     struct particle_options file;
     const char *topology, *type_names, *file_unit;
+    enum species_rule species;
+    struct file_stamp *topology_stamp; /* As in particle_options. */
 
     const char *select, *center_on;
     struct slice slice;
@@ -57,7 +67,7 @@ struct model_options {
     double radius_scale;
     const char *color_by;
     unsigned color_map;
-    bool has_color_range;
+    bool has_color_map, has_color_range;
     double color_range[2];
     const char *radii, *colors, *materials, *opacities; /* By type. */
     /* That of the particles that `materials` does not name, and then one for each type that it does. NULL is matte. */
@@ -66,6 +76,7 @@ struct model_options {
     bool shared;                   /* Other files are in the same picture. */
     bool lenient; /* Other files or frames have the same options, so what this one lacks is no error. */
     enum freeze freeze;
+    enum frame_survey survey;
     struct catalog *catalog;           /* Unless NULL, has the frame, in place of a file that is opened for it. */
     struct steady *steady;             /* NULL outside a movie. */
     const struct multitude *multitude; /* NULL if all the particles are read. */

@@ -2,10 +2,13 @@
 
 #include "base/util.h"
 #include "io/model/bonds.h"
+#include "io/model/cell_place.h"
+#include "io/model/classes.h"
 #include "io/model/colors.h"
 #include "io/model/copies.h"
 #include "io/model/formula/formula.h"
 #include "io/model/hiding.h"
+#include "io/model/legend.h"
 #include "io/model/matter.h"
 #include "io/model/periodic.h"
 #include "io/model/radii.h"
@@ -31,7 +34,7 @@ static orbray_status check_formula(struct model *model, const char *flag, const 
 static orbray_status check_unit(const struct model *model)
 {
     const char *name = model->options->file_unit;
-    if (!name || (model->file.format != &format_gro && model->file.format != &format_xtc))
+    if (!name || !model->file.frame.unit_is_converted)
         return ORBRAY_OK;
     const struct length_unit *unit = units_find_length(text_of(name));
     return unit && strcmp(unit->symbol, ANGSTROM) == 0
@@ -50,6 +53,7 @@ static orbray_status read_frame(struct model *model)
     TRY(check_formula(model, "color-by", colors_formula(model), false));
     TRY(model_decode(model, true));
     TRY(steady_enter(model));
+    TRY(classes_prepare(model));
     return model->file_options.wants_bonds ? bonds_from_file(model) : ORBRAY_OK;
 }
 
@@ -94,11 +98,11 @@ static void write_caption(const struct model *model, struct caption *caption)
     const struct frame *frame = &model->file.frame;
     caption->frame = model->options->file.frame;
     caption->moment = frame->moment;
-    memcpy(caption->length_unit, (*frame->length_unit ? frame : &model->topology.frame)->length_unit,
-           sizeof caption->length_unit);
+    const struct frame *unit_source = matter_unit_source(model);
+    memcpy(caption->length_unit, unit_source->length_unit, sizeof caption->length_unit);
     /* An XYZ file's angstroms are only a guess, and a dump's elements may show that it has them. */
     const struct matter *matter = &model->matter;
-    if (matter->foreign_unit && model->file.format == &format_xyz)
+    if (unit_source->unit_is_guessed && (matter->foreign_unit || !matter->has_elements))
         *caption->length_unit = '\0';
     else if (!*caption->length_unit && matter->has_elements && !matter->foreign_unit && matter->spacing > 0 &&
              matter->spacing < MOST_BOND_LENGTH)
@@ -114,12 +118,14 @@ static orbray_status dress(struct model *model, struct description *description)
         TRY(matter_survey(model));
     TRY(hiding_apply(model, &description->hint, &shown));
     TRY(radii_apply(model, shown));
-    if (model_has_sticks(options))
+    if (model_has_sticks(options) && options->survey == SURVEY_NONE)
         TRY(bonds_settle(model));
-    struct legend unused = {0};
-    struct legend *legend = first ? &description->caption.legend : &unused;
-    TRY(colors_apply(model, description, legend));
-    steady_leave(model, legend);
+    struct legend legend = {0};
+    TRY(colors_apply(model, description, &legend));
+    steady_leave(model, &legend);
+    if (options->survey != SURVEY_NONE)
+        return ORBRAY_OK;
+    legend_add_file(&legend, &description->caption.legend);
     if (model_has_sticks(options))
         TRY(sticks_add_bonds(model, description));
     if (options->shows_cell)
@@ -136,12 +142,13 @@ static orbray_status dress(struct model *model, struct description *description)
 static orbray_status add_empty_frame(struct model *model, struct description *description)
 {
     const struct model_options *options = model->options;
-    if (description->file_rows == 0) {
+    if (options->steady)
+        model->matter = options->steady->choices.matter;
+    if (description->file_rows == 0)
         write_caption(model, &description->caption);
-        if (options->steady)
-            description->caption.legend = options->steady->choices.legend;
-    }
-    model->cell = model->file.frame.cell;
+    if (options->steady)
+        legend_add_file(&options->steady->choices.legend, &description->caption.legend);
+    cell_place(model);
     for (int edge = 0; edge < 3; edge++)
         for (int axis = 0; axis < 3; axis++)
             model->cell.edges[edge][axis] *= MAX(options->replicate[edge], 1);
@@ -152,6 +159,11 @@ static orbray_status add_frame(struct model *model, struct description *descript
 {
     if (model->file.frame.count == 0)
         return add_empty_frame(model, description);
+    bool is_wanted = true;
+    if (model->options->survey == SURVEY_LABELS)
+        TRY(steady_may_add_labels(model, &is_wanted));
+    if (!is_wanted)
+        return ORBRAY_OK;
     TRY(read_frame(model));
     bool *centred = NULL;
     const orbray_status status = arrange(model, &centred, &description->hint);
@@ -166,6 +178,5 @@ orbray_status particles_add(const char *path, const struct model_options *option
     orbray_status status = model_open(path, options, &model);
     if (status == ORBRAY_OK)
         status = add_frame(&model, description);
-    model_close(&model);
-    return status;
+    return model_close(&model, status);
 }

@@ -54,13 +54,6 @@ static void move_by(const struct lattice *lattice, const double edges[3], struct
     *sphere = sphere_at(lattice_move(lattice, centre_of(sphere), edges), sphere->radius);
 }
 
-static void wrap_one(const struct lattice *lattice, struct sphere *sphere)
-{
-    double edges[3];
-    lattice_homeward(lattice, centre_of(sphere), edges);
-    move_by(lattice, edges, sphere);
-}
-
 /* Unlike a crystal's molecules, or particles that were never wrapped. */
 static bool fills_cell(const struct model *model, const struct lattice *lattice)
 {
@@ -147,8 +140,8 @@ static void wrap_batch(void *context, size_t first, size_t count, unsigned worke
 {
     (void)worker;
     const struct wrapping *wrapping = context;
-    for (size_t i = first; i < first + count; i++)
-        wrap_one(&wrapping->lattice, &wrapping->spheres[i]);
+    for (struct sphere *sphere = wrapping->spheres + first; sphere < wrapping->spheres + first + count; sphere++)
+        *sphere = sphere_at(lattice_wrap(&wrapping->lattice, centre_of(sphere)), sphere->radius);
 }
 
 /* In a cell that is nearly flat, a short way across is a vast number of edges. */

@@ -118,9 +118,11 @@ static orbray_status size_species(struct model *model, struct sizing *sizing)
     const struct labels *labels = model->species ? &model->species->values.labels : NULL;
     const size_t count = labels ? labels->count : 1;
     TRY(model_allocate(count, sizeof *sizing->of_species, &sizing->of_species));
+    const bool would_bury_sticks =
+        model->file.frame.radii_are_van_der_waals || model->topology.frame.radii_are_van_der_waals;
     if (options->radius_by)
         return formula_compile(model, "radius-by", options->radius_by, false, &sizing->formula);
-    if (frame_find_role(&model->file.frame, ROLE_RADIUS) && options->style != STYLE_STICKS) {
+    if (model->has_radii && options->style != STYLE_STICKS && !(would_bury_sticks && model_has_sticks(options))) {
         sizing->file_share = options->style == STYLE_BALL_AND_STICK ? BALL_SHARE : 1;
         return ORBRAY_OK;
     }

@@ -49,12 +49,13 @@ static bool needs_every_particle(const struct model_options *options)
            options->freeze;
 }
 
-/* The host would take these for the species or the radii too. */
+/* The host would take these for the species, the radii or the colours too. */
 static bool has_other_roles(const struct given *given)
 {
     for (size_t i = 0; i < given->count; i++) {
         const char *name = given->arrays[i].name;
-        if (text_is_among(text_of(name), "type element radius species typelabel diameter resname x y z") &&
+        if (text_is_among(text_of(name), "type element radius species typelabel diameter resname x y z red r rgb "
+                                         "colour colors color_r color.r") &&
             strcmp(name, "type") != 0 && strcmp(name, "element") != 0 && strcmp(name, "radius") != 0)
             return true;
     }
@@ -225,11 +226,11 @@ static orbray_status follow_digest(struct resident *resident, const struct diges
 {
     struct sphere_set *set = &description->particles;
     const struct legend *legend = &description->caption.legend;
-    const double half_width = legend->high / 2 - legend->low / 2;
+    const double half_width = legend->bars->high / 2 - legend->bars->low / 2;
     memcpy(resident->params.origin, set->origin, sizeof set->origin);
-    resident->params.half_low = legend->low / 2;
+    resident->params.half_low = legend->bars->low / 2;
     resident->params.steps_a_half = half_width != 0 ? LEGEND_GRADIENT_STEPS / half_width : 0;
-    if (legend->has_gradient)
+    if (legend->bar_count > 0)
         TRY(device_copy(resident->device, legend->gradient, sizeof legend->gradient, "colours", &resident->gradient));
 
     const size_t count = digest->keys[digest->species_count - 1] + 1;
@@ -243,7 +244,7 @@ static orbray_status follow_digest(struct resident *resident, const struct diges
     free(styles);
     TRY(status);
 
-    description->hint = (struct view_hint){0};
+    description->hint = (struct view_hint){.keeps_z_up = description->hint.keeps_z_up};
     view_suggest(&(struct sphere_set){.count = VIEW_SAMPLES, .spheres = set->spheres}, VIEW_SAMPLES, (struct point){0},
                  &description->hint);
     sphere_set_release(set);
@@ -278,7 +279,7 @@ static orbray_status add(struct resident *resident, const orbray_array parts[PAR
     /* The host names the row of a fault by its place among all. */
     const orbray_status status = read_digest(resident, digest, *options, description);
     const bool by_value = parts[PAINT].columns && !resident->params.paint_is_color;
-    if (status == ORBRAY_OK && !description->rows && by_value == description->caption.legend.has_gradient)
+    if (status == ORBRAY_OK && !description->rows && by_value == (description->caption.legend.bar_count > 0))
         return follow_digest(resident, digest, description);
     description_release(description);
     return status == ORBRAY_ERROR_INPUT ? ORBRAY_OK : status;

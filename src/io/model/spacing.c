@@ -27,7 +27,10 @@ struct search {
     double probes[SPACING_PROBES][3];
     /* Chains of entries; 0 ends one, and entry e belongs to probe (e - 1) / CELLS_A_PROBE. */
     uint16_t first[1 << TABLE_BITS], next[SPACING_PROBES * CELLS_A_PROBE + 1];
-    double nearest[][SPACING_PROBES]; /* Squared distances, for each worker. */
+    struct nearest {
+        double square; /* Of the distance. */
+        size_t index;
+    } nearest[][SPACING_PROBES]; /* For each worker. */
 };
 
 /* Adding 1.5 * 2^23 leaves a rounded number in a float's low bits, and unlike a cast it is defined for outliers. */
@@ -65,7 +68,7 @@ static void build_grid(struct search *search, double reach)
     const double offset = isinf(reach) ? 0 : reach;
     memset(search->first, 0, sizeof search->first);
     for (size_t i = 0; i < search->probe_count; i++) {
-        if (sqrt(search->nearest[0][i]) < offset * SETTLED_SHARE)
+        if (sqrt(search->nearest[0][i].square) < offset * SETTLED_SHARE)
             continue;
         const double *probe = search->probes[i];
         for (unsigned corner = 0; corner < CELLS_A_PROBE; corner++) {
@@ -82,10 +85,16 @@ static void build_grid(struct search *search, double reach)
     }
 }
 
+static inline void keep_nearer(struct nearest *kept, struct nearest other)
+{
+    if (other.square < kept->square || (other.square == kept->square && other.index < kept->index))
+        *kept = other;
+}
+
 static void visit_centres(void *context, size_t task, unsigned worker)
 {
     struct search *search = context;
-    double *nearest = search->nearest[worker];
+    struct nearest *nearest = search->nearest[worker];
     const size_t end = MIN((task + 1) * TASK_CENTRES, search->subset_count);
     for (size_t i = task * TASK_CENTRES; i < end; i++) {
         const struct sphere *sphere = &search->set->spheres[i * search->stride];
@@ -94,45 +103,76 @@ static void visit_centres(void *context, size_t task, unsigned worker)
             const double *at = search->probes[probe];
             const double x = sphere->x - at[0], y = sphere->y - at[1], z = sphere->z - at[2];
             const double square = x * x + y * y + z * z;
-            if (square > 0 && square < nearest[probe])
-                nearest[probe] = square;
+            if (square > 0 && square <= nearest[probe].square)
+                keep_nearer(&nearest[probe], (struct nearest){square, i * search->stride});
         }
     }
 }
 
-/* Gathers the workers' results in the first one's array. */
-static double median_distance(struct search *search, unsigned workers)
+/* One pass over the subset, which leaves its results in the first worker's array. */
+static void search_within(struct search *search, struct pool *pool, double reach)
+{
+    search->subset_count = divide_up(search->set->count, search->stride);
+    build_grid(search, reach);
+    pool_run(pool, divide_up(search->subset_count, TASK_CENTRES), visit_centres, search);
+    for (unsigned worker = 1; worker < pool_size(pool); worker++)
+        for (size_t i = 0; i < search->probe_count; i++)
+            keep_nearer(&search->nearest[0][i], search->nearest[worker][i]);
+}
+
+static double median_distance(const struct search *search)
 {
     double squares[SPACING_PROBES];
-    for (size_t i = 0; i < search->probe_count; i++) {
-        for (unsigned worker = 1; worker < workers; worker++)
-            search->nearest[0][i] = fmin(search->nearest[0][i], search->nearest[worker][i]);
-        squares[i] = search->nearest[0][i];
-    }
+    for (size_t i = 0; i < search->probe_count; i++)
+        squares[i] = search->nearest[0][i].square;
     return sqrt(median(squares, search->probe_count));
+}
+
+static orbray_status create_search(const struct sphere_set *set, unsigned workers, struct search **out)
+{
+    struct search *search = *out = calloc(1, sizeof *search + workers * sizeof search->nearest[0]);
+    if (!search)
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to measure the particles' spacing");
+    search->set = set;
+    search->stride = 1;
+    for (unsigned worker = 0; worker < workers; worker++)
+        for (size_t i = 0; i < SPACING_PROBES; i++)
+            search->nearest[worker][i].square = INFINITY;
+    return ORBRAY_OK;
+}
+
+orbray_status spacing_find_nearest(const struct sphere_set *set, struct pool *pool, const uint32_t *probes,
+                                   size_t count, double reach, uint32_t *out)
+{
+    struct search *search;
+    TRY(create_search(set, pool_size(pool), &search));
+    for (size_t i = 0; i < count; i++) {
+        const struct sphere *sphere = probes[i] == SPACING_NONE ? NULL : &set->spheres[probes[i]];
+        if (sphere)
+            memcpy(search->probes[search->probe_count++], (double[]){sphere->x, sphere->y, sphere->z},
+                   sizeof *search->probes);
+    }
+    search_within(search, pool, reach);
+    const struct nearest *found = search->nearest[0];
+    for (size_t i = 0; i < count; i++) {
+        out[i] = probes[i] != SPACING_NONE && sqrt(found->square) <= reach ? (uint32_t)found->index : SPACING_NONE;
+        found += probes[i] != SPACING_NONE;
+    }
+    free(search);
+    return ORBRAY_OK;
 }
 
 orbray_status spacing_estimate(const struct sphere_set *set, struct pool *pool, double *out)
 {
-    const unsigned workers = pool_size(pool);
-    struct search *search = calloc(1, sizeof *search + workers * sizeof search->nearest[0]);
-    if (!search)
-        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to measure the particles' spacing");
-    search->set = set;
-    for (unsigned worker = 0; worker < workers; worker++)
-        for (size_t i = 0; i < SPACING_PROBES; i++)
-            search->nearest[worker][i] = INFINITY;
+    struct search *search;
+    TRY(create_search(set, pool_size(pool), &search));
     choose_probes(search);
-
-    search->stride = 1;
     while (set->count / search->stride > FIRST_SUBSET)
         search->stride *= SUBSET_GROWTH;
     double reach = INFINITY;
     for (; search->stride > 0; search->stride /= SUBSET_GROWTH) {
-        search->subset_count = divide_up(set->count, search->stride);
-        build_grid(search, reach);
-        pool_run(pool, divide_up(search->subset_count, TASK_CENTRES), visit_centres, search);
-        reach = median_distance(search, workers);
+        search_within(search, pool, reach);
+        reach = median_distance(search);
     }
     free(search);
     *out = isinf(reach) ? 0 : reach;

@@ -1,7 +1,10 @@
 #include "io/model/steady.h"
 
 #include "base/util.h"
+#include "io/model/colors.h"
+#include "io/model/columns.h"
 #include "io/model/legend.h"
+#include "io/model/topology.h"
 
 #include <stdlib.h>
 
@@ -104,7 +107,7 @@ void steady_leave(const struct model *model, struct legend *legend)
     struct choices *choices = &model->options->steady->choices;
     if (!choices->settled) {
         choices->matter = model->matter;
-        legend_join(legend, &choices->legend);
+        legend_add_frame(legend, &choices->legend);
     }
     *legend = choices->legend;
 }
@@ -204,6 +207,59 @@ void steady_range(const struct model *model, double *low, double *high)
         choices->high = choices->has_range ? fmax(choices->high, *high) : *high;
         choices->has_range = true;
     }
-    *low = choices->low;
-    *high = choices->high;
+    if (choices->has_range) {
+        *low = choices->low;
+        *high = choices->high;
+    }
+}
+
+static bool knows_label(const struct choices *choices, const struct label *label)
+{
+    for (size_t i = 0; i < choices->known_count; i++)
+        if (choices->known_labels[i] == label->key)
+            return true;
+    return false;
+}
+
+void steady_note_label(const struct model *model, const struct label *label, bool is_drawn)
+{
+    struct choices *choices = model->options->steady ? &model->options->steady->choices : NULL;
+    if (choices && is_drawn && choices->known_count < STEADY_CATEGORIES && !knows_label(choices, label))
+        choices->known_labels[choices->known_count++] = label->key;
+}
+
+/* Only a single column of labels can be told of by those alone. */
+orbray_status steady_may_add_labels(const struct model *model, bool *out)
+{
+    const struct choices *choices = &model->options->steady->choices;
+    const struct model_column *column = colors_category_column(model);
+    *out = !column ||
+           (model->options->colors && (column != model->species || columns_find_exactly(model, "type") != column));
+    if (*out)
+        return ORBRAY_OK;
+    struct column_values values;
+    const orbray_status status =
+        column->follows_type
+            ? decode_column(&model->file.reader, &model->file.frame, topology_types_of_file(model), &values)
+            : decode_column(&column->source->reader, column->frame, column->column, &values);
+    for (size_t i = 0; status == ORBRAY_OK && i < values.labels.count; i++)
+        *out |= !knows_label(choices, &values.labels.list[i]);
+    column_values_release(&values);
+    return status;
+}
+
+void steady_forget_colors(struct steady *steady)
+{
+    struct choices *choices = &steady->choices;
+    choices->has_range = choices->has_measurements = false;
+    choices->category_count = choices->classes.count = choices->known_count = 0;
+    choices->legend.count = choices->legend.bar_count = 0;
+}
+
+void steady_settle(struct steady *steady, bool saw_all_values)
+{
+    struct color_bar *bar = steady->choices.legend.bars;
+    steady->choices.settled = true;
+    if (!saw_all_values && steady->choices.colors_vary)
+        bar->is_open_low = bar->is_open_high = true;
 }

@@ -1,13 +1,20 @@
-/* What is chosen from the data and has to stay the same through a movie. It is gathered from a few of the frames, the
+/* What is chosen from the data and has to stay the same through a movie. It is gathered from the frames, the
  * first one first, and then settled. */
 #pragma once
 
+#include "io/model/classes.h"
 #include "io/model/formula/formula.h"
 #include "io/model/id_index.h"
 
 #define STEADY_CATEGORIES 1024
 /* A frame with this many times the particles tells more, as where a film grows from a few atoms. */
 #define STEADY_FULLER 2
+
+/* In edges: how far a cell without a corner is moved to hold its particles. */
+struct cell_shift {
+    bool is_chosen;
+    double edges[3];
+};
 
 /* It has no pointers. */
 struct choices {
@@ -21,6 +28,13 @@ struct choices {
     size_t category_count;
     uint64_t categories[STEADY_CATEGORIES]; /* The keys of the labels, in the order in which they got colours. */
     struct legend legend;
+    struct cell_shift cell_shift;
+    struct class_values classes; /* Of --color-by, unless it has measurements. */
+    bool has_measurements;
+    bool has_labels, has_numbers; /* What gives the colours. */
+    bool colors_vary;             /* Another frame may show a label or a value that those so far did not. */
+    size_t known_count;
+    uint64_t known_labels[STEADY_CATEGORIES]; /* The keys of those that need no further look. */
 };
 
 /* What a particle of the first frame takes along. */
@@ -63,6 +77,15 @@ void steady_run_values(const struct formula *formula, const struct model *model,
 uint64_t steady_category(const struct model *model, const struct label *label, uint64_t place);
 /* Widens the movie's range by a frame's, which is empty if `*low` is above `*high`, and gives the result. */
 void steady_range(const struct model *model, double *low, double *high);
+
+/* Tells the movie of a label in one of the legend's columns. */
+void steady_note_label(const struct model *model, const struct label *label, bool is_drawn);
+/* Whether a frame that is not yet decoded may draw a label that the legend lacks. */
+orbray_status steady_may_add_labels(const struct model *model, bool *out);
+/* Forgets what was gathered of the colours. */
+void steady_forget_colors(struct steady *steady);
+/* Ends the gathering. Unless every frame's values were seen, the colour bar's ends are marked as open. */
+void steady_settle(struct steady *steady, bool saw_all_values);
 
 static inline bool steady_is_settled(const struct model *model)
 {

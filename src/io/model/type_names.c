@@ -18,6 +18,19 @@ bool types_are_numbered(const struct labels *labels, uint64_t *first)
     return true;
 }
 
+bool types_count_from(const struct model *model, const struct model_column *column, uint64_t *first)
+{
+    const bool numbered = types_are_numbered(&column->values.labels, first);
+    if (column != model->species || !numbered)
+        return numbered;
+    /* The sample that decided the reading may have missed a type 0, which the first frame to be read whole shows. */
+    if (!model->reading->has_counted)
+        model->reading->first_number = MIN(model->reading->first_number, *first);
+    model->reading->has_counted = true;
+    *first = model->reading->first_number;
+    return true;
+}
+
 uint64_t type_number(const struct label *label, uint64_t first)
 {
     uint64_t number;
@@ -38,7 +51,7 @@ static orbray_status name_labels(const struct model *model, const struct by_type
 {
     const struct labels *labels = &model->species->values.labels;
     uint64_t first;
-    const bool numbered = types_are_numbered(labels, &first);
+    const bool numbered = types_count_from(model, model->species, &first);
     for (size_t i = 0; i < labels->count; i++) {
         struct label *label = labels->sorted[i];
         const struct type_value *entry = &names->entries[by_type_of_label(names, (size_t)(label - labels->list))];

@@ -9,6 +9,8 @@
 struct cell {
     double corner[3], edges[3][3];
     bool periodic[3];
+    bool has_corner;   /* The file says where the cell lies. Otherwise the corner is only the origin. */
+    bool has_symmetry; /* It is a crystal's unit cell, of whose contents the file lists only a part. */
 };
 
 /* A periodic cell at the origin, with its first edge along x and its second in the xy plane. Angles are in degrees.

@@ -85,6 +85,9 @@ static orbray_status read_rows(const struct frame *frame, struct chunk *chunk, s
             TRY(look_up(&arrays[i], row, count, role, out));
         else if (role < ROLE_SPECIES)
             read_numbers(&arrays[i], row, count, role, out);
+        else
+            for (size_t j = 0; role != ROLE_NONE && j < count; j++)
+                TRY(row_spell_type(&out[j], role, array_item(&arrays[i], row + j)));
     }
     chunk->bytes.begin += count * arrays->stride;
     return ORBRAY_OK;
@@ -100,21 +103,26 @@ static orbray_status resize_own(struct frame *frame, size_t extra)
     return ORBRAY_OK;
 }
 
-orbray_status arrays_add(struct frame *frame, const char *names, struct array array, size_t spacing)
+orbray_status arrays_place(struct frame *frame, size_t first, struct array array, size_t spacing)
 {
-    const size_t first = frame->column_count;
-    TRY(frame_add_columns(frame, text_of(names)));
     TRY(resize_own(frame, 0));
     struct array *arrays = frame->own;
     for (size_t i = first; i < frame->column_count; i++) {
         arrays[i] = array;
         if (array.first)
             arrays[i].first += (i - first) * spacing;
-        if (!array.names)
+        if (!array.names && frame->columns[i].role != ROLE_SPECIES)
             frame->columns[i].kind = COLUMN_NUMBER;
     }
     frame->read_rows = read_rows;
     return ORBRAY_OK;
+}
+
+orbray_status arrays_add(struct frame *frame, const char *names, struct array array, size_t spacing)
+{
+    const size_t first = frame->column_count;
+    TRY(frame_add_columns(frame, text_of(names)));
+    return arrays_place(frame, first, array, spacing);
 }
 
 orbray_status arrays_reserve(struct frame *frame, size_t size, void **out)
@@ -128,8 +136,7 @@ orbray_status arrays_reserve(struct frame *frame, size_t size, void **out)
 void arrays_assign(struct frame *frame)
 {
     const struct array *x = frame->own;
-    for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++)
-        frame_assign(frame, &frame->columns[axis], axis);
+    frame_assign_axes(frame);
     frame_assign_usual(frame);
     frame->floats = x->type == ITEM_FLOAT32;
 }

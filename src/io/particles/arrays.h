@@ -40,9 +40,12 @@ double item_at(const char *at, enum item_type type, bool swapped);
 /* The item as it is stored. */
 double array_item(const struct array *array, uint64_t row);
 
-/* Appends a column for each word, each `spacing` bytes after the one before. The frame's first three are x, y and z,
- * and x needs a place and a stride even if it is constant. */
+/* Appends a column for each word, each `spacing` bytes after the one before. The frame's first
+ * column needs a place and a stride even if it is constant. */
 orbray_status arrays_add(struct frame *frame, const char *names, struct array array, size_t spacing);
+/* The same for the columns from `first` on, which the frame has already. One with the species' role holds whole
+ * numbers. */
+orbray_status arrays_place(struct frame *frame, size_t first, struct array array, size_t spacing);
 /* Gives room that lasts as long as the frame. Call it once at most, after the last arrays_add(). */
 orbray_status arrays_reserve(struct frame *frame, size_t size, void **out);
 /* Gives the frame its roles. */

@@ -28,7 +28,8 @@ static orbray_status open_file(struct catalog *catalog, uint32_t file, struct pa
     close_file(catalog);
     catalog->open_file = file;
     options->copy = *catalog->copy ? catalog->copy : NULL;
-    return trajectory_begin(catalog->files->paths[file], options, &catalog->trajectory);
+    series_describe_file(catalog->series, file, options);
+    return trajectory_begin(catalog->series->files.paths[file], options, &catalog->trajectory);
 }
 
 static orbray_status copy_if_pipe(struct catalog *catalog, const char *path, const struct particle_options *options)
@@ -36,7 +37,7 @@ static orbray_status copy_if_pipe(struct catalog *catalog, const char *path, con
     struct stat file;
     if (strcmp(path, "-") != 0 && (stat(path, &file) != 0 || S_ISREG(file.st_mode) || S_ISDIR(file.st_mode)))
         return ORBRAY_OK;
-    if (catalog->files->count > 1)
+    if (catalog->series->files.count > 1)
         return error_set(ORBRAY_ERROR_INPUT, "%s: a pipe cannot be one of several files; cat joins them", path);
     const orbray_status status = source_copy_pipe(path, options, &catalog->copy_file);
     if (catalog->copy_file >= 0)
@@ -56,18 +57,33 @@ static orbray_status add_place(struct catalog *catalog, struct frame_place place
     return ORBRAY_OK;
 }
 
+/* Of the open file: whether it ends the series with fewer pieces and fewer particles than the frame before it. */
+static bool lacks_pieces(const struct catalog *catalog, uint32_t file)
+{
+    const struct series *series = catalog->series;
+    const struct frame_place *before = catalog->count > 0 ? &catalog->places[catalog->count - 1] : NULL;
+    return before && series->piece_counts && series_next(series, file) == series->files.count &&
+           series->piece_counts[file] < series->piece_counts[before->file] &&
+           catalog->trajectory.frame.count < before->particles;
+}
+
 /* A simulation may have just begun the last file. */
 static orbray_status list_file(struct catalog *catalog, uint32_t file, struct particle_options *options, uint64_t most)
 {
     const struct reader *reader = &catalog->trajectory.reader;
     struct stat status;
-    if (file > 0 && file + 1 == catalog->files->count && stat(catalog->files->paths[file], &status) == 0 &&
-        S_ISREG(status.st_mode) && status.st_size == 0) {
-        reader_warn(reader, "%s is empty, and is left out", catalog->files->paths[file]);
+    if (file > 0 && file + 1 == catalog->series->files.count &&
+        stat(catalog->series->files.paths[file], &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0) {
+        reader_warn(reader, "%s is empty, and is left out", catalog->series->files.paths[file]);
         return ORBRAY_OK;
     }
-    TRY(copy_if_pipe(catalog, catalog->files->paths[file], options));
+    TRY(copy_if_pipe(catalog, catalog->series->files.paths[file], options));
     TRY(open_file(catalog, file, options));
+    if (lacks_pieces(catalog, file)) {
+        reader_warn(reader, "the frame of %s lacks some of its pieces, and is left out",
+                    catalog->series->files.paths[file]);
+        return ORBRAY_OK;
+    }
     struct frame_place place = {.file = file};
     for (bool found = true; found;) {
         place.particles = catalog->trajectory.frame.count;
@@ -84,8 +100,9 @@ static orbray_status list_file(struct catalog *catalog, uint32_t file, struct pa
 orbray_status catalog_fill(struct catalog *catalog, struct particle_options options, uint64_t most)
 {
     orbray_status status = ORBRAY_OK;
-    for (uint32_t file = 0; file < catalog->files->count && catalog->count < most && status == ORBRAY_OK; file++)
-        status = list_file(catalog, file, &options, most);
+    for (size_t file = 0; file < catalog->series->files.count && catalog->count < most && status == ORBRAY_OK;
+         file = series_next(catalog->series, file))
+        status = trajectory_check(&catalog->trajectory, list_file(catalog, (uint32_t)file, &options, most));
     close_file(catalog);
     return status;
 }
@@ -93,7 +110,8 @@ orbray_status catalog_fill(struct catalog *catalog, struct particle_options opti
 static void jump_if_possible(struct trajectory *trajectory, const struct frame_place *place)
 {
     struct reader *reader = &trajectory->reader;
-    if (trajectory->format->restarts && place->frame > 0 && source_seek(&reader->source, place->offset)) {
+    if (trajectory->format->restarts && trajectory->piece_count == 0 && place->frame > 0 &&
+        source_seek(&reader->source, place->offset)) {
         reader->line = place->line;
         reader->frames = place->frame;
     }
@@ -102,7 +120,7 @@ static void jump_if_possible(struct trajectory *trajectory, const struct frame_p
 orbray_status catalog_visit(struct catalog *catalog, struct particle_options *options)
 {
     if (options->frame >= catalog->count)
-        return trajectory_refuse_frame(catalog->files->paths[catalog->files->count - 1], options->frame,
+        return trajectory_refuse_frame(catalog->series->files.paths[catalog->series->files.count - 1], options->frame,
                                        catalog->count);
     const struct frame_place *place = &catalog->places[options->frame];
     struct trajectory *trajectory = &catalog->trajectory;

@@ -1,7 +1,8 @@
 /* A trajectory of one or more files, whose frames can be visited in any order. Forward is cheapest. */
 #pragma once
 
-#include "io/file_list.h"
+#include "io/particles/series.h"
+#include "io/particles/species.h"
 #include "io/particles/trajectory.h"
 
 struct frame_place {
@@ -10,11 +11,12 @@ struct frame_place {
     uint64_t particles;
 };
 
-/* It starts zeroed but for `files`, which are kept. Close it even after a failure. */
+/* It starts zeroed but for `series`, which is kept. Close it even after a failure. */
 struct catalog {
-    const struct file_list *files;
+    const struct series *series;
     struct frame_place *places; /* From malloc(). A copy from another catalog of the same files will do. */
     size_t count;
+    struct species_reading species; /* Not the catalog's to decide: it is kept here for all the frames. */
     /* A pipe cannot be read twice, so this file takes its place. Empty for none. */
     char copy[32];
     int copy_file;

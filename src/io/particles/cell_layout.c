@@ -282,6 +282,26 @@ bool cell_layout_find(struct text text, char newline, bool insisted, struct cell
            find_bare_rows(place, 2, insisted, out);
 }
 
+bool cell_layout_find_rows(struct text text, char newline, const size_t axes[2], size_t width, struct cell_layout *out)
+{
+    struct place place = {.rest = text, .newline = newline};
+    struct text line;
+    for (int titles = 0; titles < MAX_TITLE_LINES && place_peek_row(&place, &line); titles++) {
+        struct dialect dialect;
+        for (size_t i = 0; place_next_dialect(&place, &i, &dialect);) {
+            const struct cells row = place_peek_cells(place, dialect);
+            *out = (struct cell_layout){
+                .rows = place.rest, .line = place.line, .dialect = dialect, .width = cells_count(row)};
+            if (out->width >= width && cell_is_number(cells_at(row, axes[0]), NULL) &&
+                cell_is_number(cells_at(row, axes[1]), NULL))
+                return true;
+        }
+        place_note_separator(line, &place);
+        place_take_line(&place);
+    }
+    return false;
+}
+
 bool cell_layout_is_header(struct text line)
 {
     struct cell_layout layout;

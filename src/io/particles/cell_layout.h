@@ -24,5 +24,9 @@ struct cell_layout {
 /* Says whether there are rows. Unless `insisted`, it asks for more than a stray line of numbers. */
 bool cell_layout_find(struct text text, char newline, bool insisted, struct cell_layout *out);
 
+/* Finds the rows of a table whose columns are known: they have at least `width` cells, and numbers in the two `axes`.
+ */
+bool cell_layout_find_rows(struct text text, char newline, const size_t axes[2], size_t width, struct cell_layout *out);
+
 /* Whether the line plainly names a position, with or without rows below it. */
 bool cell_layout_is_header(struct text line);

@@ -116,11 +116,11 @@ static struct text element_text(const struct cif_layout *layout, const struct ci
     const struct text symbol = column_text(layout, row, layout->element_column);
     const unsigned element = element_from_symbol(element_letters(symbol));
     if (element)
-        return molecular_symbol(element);
+        return element_symbol(element);
     if (layout->name_column == CIF_NO_FIELD)
         return symbol;
-    return molecular_symbol(element_from_names(column_text(layout, row, layout->name_column),
-                                               column_text(layout, row, layout->residue_column)));
+    return element_label_from_names(column_text(layout, row, layout->name_column),
+                                    column_text(layout, row, layout->residue_column));
 }
 
 static orbray_status read_row(const struct frame *frame, const struct cif_row *row, struct row *out)

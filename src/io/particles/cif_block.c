@@ -113,6 +113,10 @@ static orbray_status read_cell(struct reader *reader, const struct surroundings 
             parameters[i] = i < 3 ? -1 : 90;
     }
     *out = molecular_cell(parameters);
+    TRY(find_around(reader, around, "_symmetry", &scanner, &table, &found));
+    const size_t group = found ? cif_field(&table, "space_group_name_H-M") : CIF_NO_FIELD;
+    if (group != CIF_NO_FIELD && cif_take_row(&scanner, table.shape, &row) == CIF_ROW)
+        out->has_symmetry = molecular_has_symmetry(cif_value(row.fields[group]));
     return ORBRAY_OK;
 }
 

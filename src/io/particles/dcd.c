@@ -139,4 +139,5 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     return arrays_divide(out);
 }
 
-const struct format format_dcd = {"dcd", "", recognises, next_frame, false};
+const struct format format_dcd = {
+    .name = "dcd", .aliases = "", .recognises = recognises, .next_frame = next_frame, .lacks_names = true};

@@ -145,7 +145,8 @@ static struct cell cell_from_shape(const double shape[6])
     const double volume = zz * area + 2 * xy * xz * yz - xx * yz * yz - yy * xz * xz;
     if (!(xx > 0 && area > 0 && volume > 0 && isfinite(volume)))
         return (struct cell){0};
-    return (struct cell){.corner = {-(xx + xy + xz) / 2, -(xy + yy + yz) / 2, -(xz + yz + zz) / 2},
+    return (struct cell){.has_corner = true,
+                         .corner = {-(xx + xy + xz) / 2, -(xy + yy + yz) / 2, -(xz + yz + zz) / 2},
                          .edges = {{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}},
                          .periodic = {true, true, true}};
 }

@@ -17,6 +17,8 @@
 /* Subtracting a larger origin could overflow a float. */
 #define MAX_ORIGIN 1e30
 #define FIRST_LABEL_CAPACITY 4096
+#define SAMPLE_RUNS 8
+#define SAMPLE_SIZE 2000
 #define LABEL_GROWTH 8
 
 struct job {
@@ -192,7 +194,8 @@ static orbray_status report_failure(const struct job *job)
         reader_blame_no_break_space(chunk.line);
     else if (complaint)
         error_format("%s; the line holds %s", orbray_last_error(), complaint);
-    return reader_place(job->reader, chunk.line, ORBRAY_ERROR_INPUT);
+    const struct reader place = {.source.path = chunk.path ? chunk.path : job->reader->source.path};
+    return reader_place(&place, chunk.line, ORBRAY_ERROR_INPUT);
 }
 
 static orbray_status run_pass(struct job *job, size_t label_capacity)
@@ -247,23 +250,63 @@ static orbray_status allocate(const struct frame *frame, bool keep, struct decod
     return keep ? sphere_set_allocate(frame->count, &out->set) : ORBRAY_OK;
 }
 
+static struct job job_for(const struct reader *reader, const struct frame *frame, struct decoded *out)
+{
+    return (struct job){.reader = reader,
+                        .frame = frame,
+                        .has_centres = frame_find_role(frame, ROLE_X) != NULL,
+                        .has_z = frame_find_role(frame, ROLE_Z) != NULL,
+                        .has_radius = frame_find_role(frame, ROLE_RADIUS) != NULL,
+                        .has_species = frame_find_role(frame, ROLE_SPECIES) != NULL,
+                        .out = out};
+}
+
 orbray_status decode_frame(const struct reader *reader, const struct frame *frame, bool keep, struct decoded *out)
 {
     *out = (struct decoded){.bounds = no_bounds};
     TRY(reader_place(reader, 0, allocate(frame, keep, out)));
-    struct job job = {.reader = reader,
-                      .frame = frame,
-                      .has_centres = frame_find_role(frame, ROLE_X) != NULL,
-                      .has_z = frame_find_role(frame, ROLE_Z) != NULL,
-                      .has_radius = frame_find_role(frame, ROLE_RADIUS) != NULL,
-                      .has_species = frame_find_role(frame, ROLE_SPECIES) != NULL,
-                      .out = out,
-                      .worker_bounds = calloc(pool_size(reader->pool), sizeof(struct bounds))};
-    if (!job.worker_bounds)
+    struct job job = job_for(reader, frame, out);
+    if (!(job.worker_bounds = calloc(pool_size(reader->pool), sizeof(struct bounds))))
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to read the particles");
     const orbray_status status = run_job(&job);
     free(job.worker_bounds);
     return status;
+}
+
+/* Returns the rows that it has read. */
+static size_t sample_run(struct job *job, struct chunk chunk, size_t most, struct sphere *spheres, uint32_t *species)
+{
+    struct row row = {0};
+    size_t count = 0;
+    for (; count < most && chunk.row_count > 0 && read_rows(job, &chunk, 1, &row) == ORBRAY_OK; count++) {
+        if (job->has_species)
+            labels_add(&job->out->species, &row, 1, ROLE_SPECIES, 0, species + count);
+        store_spheres(job, &row, 1, &job->out->bounds, spheres + count);
+    }
+    return count;
+}
+
+orbray_status decode_sample(const struct reader *reader, const struct frame *frame, struct decoded *out)
+{
+    _Static_assert(2 * SAMPLE_SIZE < FIRST_LABEL_CAPACITY, "the table has room for a label in every row");
+    *out = (struct decoded){.bounds = no_bounds};
+    struct job job = job_for(reader, frame, out);
+    struct sphere spheres[SAMPLE_SIZE];
+    uint32_t species[SAMPLE_SIZE] = {0};
+    TRY(labels_create(FIRST_LABEL_CAPACITY, 1, &out->species));
+    const bool takes_all = frame->count <= SAMPLE_SIZE;
+    const size_t runs = takes_all ? frame->chunk_count : MIN(frame->chunk_count, SAMPLE_RUNS);
+    size_t count = 0;
+    for (size_t i = 0; i < runs; i++)
+        count += sample_run(&job, frame->chunks[i * frame->chunk_count / runs],
+                            takes_all ? SAMPLE_SIZE - count : SAMPLE_SIZE / runs, spheres + count, species + count);
+    labels_finish(&out->species);
+    if (count == 0)
+        return ORBRAY_OK;
+    TRY(sphere_set_allocate(count, &out->set));
+    memcpy(out->set.spheres, spheres, count * sizeof *spheres);
+    memcpy(out->set.colors, species, count * sizeof *species);
+    return ORBRAY_OK;
 }
 
 void decoded_release(struct decoded *decoded)

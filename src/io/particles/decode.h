@@ -26,6 +26,10 @@ struct decoded {
 
 /* Without `keep`, the set stays empty. Call decoded_release() whether or not this succeeds. */
 orbray_status decode_frame(const struct reader *reader, const struct frame *frame, bool keep, struct decoded *out);
+/* The spheres and species of a few thousand rows, in runs throughout the frame, or of all if there are no more. Faulty
+ * rows end their runs, and are left for the full pass to report. Call decoded_release() whether or not this succeeds.
+ */
+orbray_status decode_sample(const struct reader *reader, const struct frame *frame, struct decoded *out);
 void decoded_release(struct decoded *decoded);
 
 /* The role in which decode_frame() stores a column beside the spheres. */

@@ -4,13 +4,7 @@
 
 #include <math.h>
 
-#define NITROGEN 7
-#define LAWRENCIUM 103
-/* A few dummy atoms do not stop the rest from being elements. */
-#define LEAST_KNOWN_SHARE 0.7
 #define KNOWN_NAMES_BITS 9
-
-typedef unsigned element_rule(struct text name);
 
 /* In lower case, and padded so that it compares as one word. */
 typedef char short_name[sizeof(uint64_t)];
@@ -80,8 +74,7 @@ unsigned element_from_atom_name(struct text name)
     const bool word = text_length(letters) > 3 && is_lower(letters.end[-1]);
     if (text_length(letters) == 0 || word)
         return 0;
-    const bool as_symbol = text_length(letters) == 2 && !is_lower(letters.begin[0]) && is_lower(letters.begin[1]);
-    const bool organic = !as_symbol && strchr("hcnosp", to_lower(*letters.begin)) &&
+    const bool organic = !element_is_cased(letters) && strchr("hcnosp", to_lower(*letters.begin)) &&
                          !is_among(short_key(letters), not_organic, COUNT_OF(not_organic));
     const unsigned element = organic ? 0 : element_from_ion(letters);
     return element ? element : element_from_symbol((struct text){letters.begin, letters.begin + 1});
@@ -103,32 +96,45 @@ static bool is_virtual_site(struct text letters, struct text residue)
            (text_starts(residue, "TIP") && text_is(letters, "OM"));
 }
 
-/* Those of the Martini model that would pass for atoms. */
-static bool is_bead(struct text name)
+bool element_is_bead(struct text name)
 {
     static const short_name beads[] = {"bb",  "bb1", "bb2", "bb3", "sc1", "sc2", "sc3", "sc4",
                                        "sc5", "w",   "wf",  "wm",  "wp",  "nc3", "po4"};
     return is_among(short_key(name), beads, COUNT_OF(beads));
 }
 
-static unsigned judge_names(struct text name, struct text residue)
+/* The residues whose atoms' names follow a convention that leaves no doubt. */
+static bool is_standard(struct text residue)
+{
+    static const short_name others[] = {"sol", "hoh", "wat", "tip", "tip3", "tip4", "tip5", "spc", "spce", "hsd",
+                                        "hse", "hsp", "hid", "hie", "hip",  "cyx",  "mse",  "hem", "heme", "hec"};
+    return is_amino_acid(residue) || is_among(short_key(residue), others, COUNT_OF(others));
+}
+
+struct judgement {
+    unsigned element;
+    bool is_guess; /* It rests on the atom's name alone. */
+};
+
+static struct judgement judge_names(struct text name, struct text residue)
 {
     static const short_name any_ion[] = {"", "ion", "ions"};
-    if ((is_bead(name) && text_length(residue) > 0) || text_is_among(name, "UNK UNX"))
-        return 0;
+    if ((element_is_bead(name) && text_length(residue) > 0) || text_is_among(name, "UNK UNX"))
+        return (struct judgement){0};
     const struct text letters = element_letters(name);
     const uint64_t key = short_key(letters), residue_key = short_key(element_letters(residue));
     if (key == residue_key || is_among(short_key(residue), any_ion, COUNT_OF(any_ion))) {
         const unsigned element = element_from_ion(letters);
         if (element && element <= LAWRENCIUM)
-            return element;
+            return (struct judgement){element, false};
     }
     if (is_virtual_site(letters, residue))
-        return ELEMENT_VIRTUAL;
+        return (struct judgement){ELEMENT_VIRTUAL, false};
     /* Haem's pyrrole nitrogens are NA to ND. */
-    const bool pyrrole = text_length(name) == 2 && memcmp(name.begin, "NA", 2) == 0 && !text_starts(residue, "NACL") &&
-                         !text_starts(residue, "SOD");
-    return pyrrole ? NITROGEN : element_from_atom_name(name);
+    if (is_standard(residue) && text_is(name, "NA"))
+        return (struct judgement){element_from_symbol(text_of("N")), false};
+    const unsigned element = element_from_atom_name(name);
+    return (struct judgement){element, element && !is_standard(residue)};
 }
 
 /* For up to 7 bytes. They keep their letter case, and the length is in the key too. */
@@ -141,12 +147,12 @@ static inline uint64_t exact_key(struct text text)
 }
 
 /* Rows repeat the same few pairs of names, and judging a pair costs more than the rest of a row. */
-unsigned element_from_names(struct text name, struct text residue)
+static inline struct judgement recall_judgement(struct text name, struct text residue)
 {
     /* An unused entry is right as it is: two empty names have no element. */
     static _Thread_local struct known_names {
         uint64_t name, residue;
-        unsigned element;
+        struct judgement judgement;
     } table[1 << KNOWN_NAMES_BITS];
     if (text_length(name) >= sizeof(uint64_t) || text_length(residue) >= sizeof(uint64_t))
         return judge_names(name, residue);
@@ -154,58 +160,20 @@ unsigned element_from_names(struct text name, struct text residue)
     struct known_names *known = &table[(name_key * mixer + residue_key) * mixer >> (64 - KNOWN_NAMES_BITS)];
     if (known->name != name_key || known->residue != residue_key)
         *known = (struct known_names){name_key, residue_key, judge_names(name, residue)};
-    return known->element;
+    return known->judgement;
 }
 
-static unsigned from_atomic_number(struct text name)
+unsigned element_from_names(struct text name, struct text residue)
 {
-    uint64_t number;
-    return text_to_count(name, &number) && number < ELEMENT_VIRTUAL ? (unsigned)number : 0;
+    return recall_judgement(name, residue).element;
 }
 
-/* OG, SG and NH are atoms of a protein sooner than superheavy elements. */
-static unsigned from_leading_symbol(struct text name)
+/* One character after the letters sets C1 apart from the symbol C, and keeps the labels few. */
+struct text element_label_from_names(struct text name, struct text residue)
 {
-    const unsigned element = element_from_symbol(element_letters(name));
-    return element <= LAWRENCIUM || element == ELEMENT_VIRTUAL ? element : 0;
-}
-
-/* Applies the rule if it knows enough of the particles, and otherwise leaves no label with an element. */
-static bool try_rule(struct labels *labels, element_rule *rule, double least_share)
-{
-    uint64_t known = 0;
-    uint64_t total = 0;
-    for (size_t i = 0; i < labels->count; i++) {
-        struct label *label = labels->sorted[i];
-        label->element = rule(text_of(label->name.string));
-        known += label->element ? label->count : 0;
-        total += label->count;
-    }
-    if (known > 0 && (double)known >= least_share * (double)total)
-        return true;
-    for (size_t i = 0; i < labels->count; i++)
-        labels->sorted[i]->element = 0;
-    return false;
-}
-
-/* Simulations number their types 1, 2, ... or name them A, B, ...; hardly any real file holds those as elements. */
-static bool looks_like_types(const struct labels *labels)
-{
-    for (size_t i = 0; i < labels->count; i++) {
-        const struct text name = text_of(labels->sorted[i]->name.string);
-        const unsigned number = from_atomic_number(name);
-        if (number == HELIUM || (number == HYDROGEN && labels->count == 1) || text_is(name, "A"))
-            return true;
-    }
-    return false;
-}
-
-bool elements_identify(struct labels *labels, enum column_kind kind)
-{
-    if (kind == COLUMN_TYPE)
-        return try_rule(labels, element_from_symbol, 1);
-    if (kind != COLUMN_ELEMENT || looks_like_types(labels))
-        return false;
-    return try_rule(labels, from_atomic_number, 1) || try_rule(labels, from_leading_symbol, 1) ||
-           try_rule(labels, element_from_atom_name, LEAST_KNOWN_SHARE);
+    const struct judgement judgement = recall_judgement(name, residue);
+    if (!judgement.is_guess)
+        return element_symbol(judgement.element);
+    const struct text letters = element_letters(name);
+    return (struct text){letters.begin, letters.end + (letters.end < name.end)};
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "io/particles/frame.h"
-#include "io/particles/labels.h"
 
 /* A force field's massless site, such as TIP4P water's fourth. It is small enough to lie hidden within its atom. */
 #define ELEMENT_VIRTUAL 119
@@ -10,7 +9,7 @@
 #define ELEMENT_WEIGHT_COUNT 95
 #define DEUTERIUM_MASS 2.014
 
-enum { HYDROGEN = 1, HELIUM = 2, OXYGEN = 8 };
+enum { HYDROGEN = 1, HELIUM = 2, BORON = 5, CARBON = 6, OXYGEN = 8, CALCIUM = 20, URANIUM = 92, LAWRENCIUM = 103 };
 
 struct element {
     char symbol[8];
@@ -23,6 +22,18 @@ struct element {
 extern const struct element elements[ELEMENT_COUNT];
 extern const float element_weights[ELEMENT_WEIGHT_COUNT];
 
+static inline struct text element_symbol(unsigned element)
+{
+    const char *symbol = elements[element].symbol;
+    return (struct text){symbol, symbol + 1 + (symbol[1] != '\0')};
+}
+
+/* Whether it is written as a symbol of two letters is: Ca, but not CA. */
+static inline bool element_is_cased(struct text letters)
+{
+    return text_length(letters) == 2 && !is_lower(letters.begin[0]) && is_lower(letters.begin[1]);
+}
+
 unsigned element_nearest_in_weight(double mass);
 
 /* The first run of letters: Fe in Fe2+, and HB in 1HB. */
@@ -34,9 +45,11 @@ unsigned element_from_symbol(struct text symbol);
 unsigned element_from_ion(struct text name);
 /* An atom's name within a molecule, where CA is carbon and HG1 is hydrogen. */
 unsigned element_from_atom_name(struct text name);
-/* The same with the residue's help: CA is calcium in a residue called CA. It knows virtual sites, and gives no element
- * to the beads of coarse-grained models. Both texts must be trimmed; the residue's may be empty. */
+/* Whether it is one of the names of Martini's beads that would pass for an atom's. */
+bool element_is_bead(struct text name);
+/* element_from_atom_name() with the residue's help: CA is calcium in a residue called CA. It knows virtual sites, and
+ * gives no element to the beads of coarse-grained models. Both texts must be trimmed; the residue's may be empty. */
 unsigned element_from_names(struct text name, struct text residue);
-
-/* Decides whether a column's labels stand for elements. If they do, it sets each label's and returns true. */
-bool elements_identify(struct labels *labels, enum column_kind kind);
+/* The same as a label for SPECIES_ATOM_NAMES: the symbol where the residue makes it sure, and otherwise the start of
+ * the name, which the distances to the atom's neighbours may yet contradict. */
+struct text element_label_from_names(struct text name, struct text residue);

@@ -11,11 +11,17 @@ struct format {
     /* Consumes the next frame and describes it, with roles for its position, species and radius. Its rows can be read
      * until the reader is next used. If there are no more frames, `out->read_rows` stays NULL. */
     orbray_status (*next_frame)(struct reader *reader, struct frame *out);
-    bool restarts; /* Once the first frame is read, any other can be read without those before it. */
+    /* Optional, for a format whose frames may come in pieces: gives the first one's moment and cell, without its rows.
+     */
+    orbray_status (*peek)(struct reader *reader, struct frame *out);
+    bool is_structure;       /* It describes its atoms, and so can be the topology of one that */
+    bool lacks_names;        /* has positions alone, or with bare types. */
+    bool restarts;           /* Once the first frame is read, any other can be read without those before it. */
+    bool takes_column_names; /* It heeds particle_options.column_names. */
 };
 
 extern const struct format format_dcd, format_gro, format_gsd, format_lammps_data, format_lammps_dump, format_mmcif,
-    format_npy, format_pdb, format_points, format_psf, format_xtc, format_xyz;
+    format_npy, format_pdb, format_pdbqt, format_points, format_pqr, format_psf, format_xtc, format_xyz;
 /* That of particle_options.given, which no file has. */
 extern const struct format format_given;
 

@@ -4,7 +4,23 @@
 #include "base/error.h"
 #include "base/util.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+#define MOST_TYPE 9999999
+
+orbray_status row_spell_type(struct row *row, enum role role, double number)
+{
+    if (!(fabs(number) <= MOST_TYPE) || number != (int)number)
+        return error_set(ORBRAY_ERROR_INPUT, "the type is not a whole number of up to 7 digits");
+    char *const end = row->spelled + sizeof(uint64_t), *at = end;
+    for (int rest = abs((int)number); rest > 0 || at == end; rest /= 10)
+        *--at = (char)('0' + rest % 10);
+    if (number < 0)
+        *--at = '-';
+    row->texts[role] = (struct text){at, end};
+    return ORBRAY_OK;
+}
 
 void frame_release(struct frame *frame)
 {
@@ -87,6 +103,12 @@ bool frame_assign(struct frame *frame, struct column *column, enum role role)
     column->role = role;
     frame->used_columns = MAX(frame->used_columns, (size_t)(column - frame->columns) + 1);
     return true;
+}
+
+void frame_assign_axes(struct frame *frame)
+{
+    for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++)
+        frame_assign(frame, frame_find_name(frame, (char[]){"xyz"[axis], '\0'}), axis);
 }
 
 static struct column *find_kind(const struct frame *frame, enum column_kind kind)

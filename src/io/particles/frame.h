@@ -33,6 +33,9 @@ struct row {
     char spelled[16]; /* Room for a text that is stored as a number. */
 };
 
+/* Gives a row a text that the file stores as a whole number. */
+orbray_status row_spell_type(struct row *row, enum role role, double number);
+
 enum line_kind { LINE_ROW, LINE_IGNORED, LINE_STOP };
 
 typedef enum line_kind line_classifier(struct text line);
@@ -41,8 +44,18 @@ typedef enum line_kind line_classifier(struct text line);
 struct chunk {
     struct text bytes;
     uint64_t row, row_count;
-    uint64_t line;  /* Of the line before `bytes`; 0 in a binary file. */
-    bool only_rows; /* No line is to be ignored. */
+    uint64_t line;    /* Of the line before `bytes`; 0 in a binary file. */
+    const char *path; /* Of the piece that has them; NULL for the frame's own file. */
+    bool only_rows;   /* No line is to be ignored. */
+};
+
+/* What a file's writer means by the labels of its species. */
+enum label_meaning {
+    LABELS_UNSTATED,
+    LABELS_OF_LAMMPS,  /* Numbers are types, and C is the name of any type that was given none. */
+    LABELS_OF_HOOMD,   /* Types are beads, unless their distances show them to be atoms. */
+    LABELS_FROM_NAMES, /* As element_label_from_names() gives them. Beads go by the column `name`. */
+    LABELS_FROM_MASSES /* Symbols, for the types that have the mass of one. Beads go by their types. */
 };
 
 struct reader;
@@ -68,12 +81,19 @@ struct frame {
     bool scaled;         /* A centre is corner + x edges[0] + y edges[1] + z edges[2]. */
     double corner[3], edges[3][3];
 
+    enum label_meaning labels;
+    bool radii_are_van_der_waals; /* They would bury the sticks of bonds. */
+
     struct cell cell;
     struct moment moment;
     char length_unit[16];     /* UTF-8; empty if the file does not say. */
+    bool unit_is_guessed;     /* It holds only if the particles turn out to be atoms of that scale. */
+    bool unit_is_converted;   /* The numbers that are read are no longer in the unit that the file's users know. */
     struct file_bonds bonds;  /* Only if the options want them. */
     struct frame *annex;      /* From malloc(), or NULL: further columns, in rows of their own that start with an id. */
     struct assembly assembly; /* The one that the options name. */
+
+    const struct atom_types *types; /* Unless NULL, tells the columns that follow from the type. */
 
     /* How read_rows finds the values. */
     void *own; /* The format's, from malloc(). It is freed with the frame. */
@@ -101,5 +121,7 @@ struct column *frame_find_role(const struct frame *frame, enum role role);
 
 /* Accepts NULL for `column`, and says whether there was one. */
 bool frame_assign(struct frame *frame, struct column *column, enum role role);
+/* Finds the position by the names x, y and z. */
+void frame_assign_axes(struct frame *frame);
 /* Finds the species and the radius by their columns' kinds and names. */
 void frame_assign_usual(struct frame *frame);

@@ -222,4 +222,4 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     return bonds && options->wants_bonds ? read_bonds(reader, &bonds->layout, out) : ORBRAY_OK;
 }
 
-const struct format format_given = {"arrays", "", NULL, next_frame, false};
+const struct format format_given = {.name = "arrays", .aliases = "", .next_frame = next_frame};

@@ -101,6 +101,7 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
         return reader_error(reader, "the header states more atoms than the limit of %u", SPHERE_SET_MAX_COUNT);
     TRY(gro_add_columns(row, out));
     molecular_assign(out);
+    out->unit_is_converted = true;
     out->text.classify = classify;
     TRY(lines_find_rows(reader, find_cut, count, out));
     return read_box(reader, &out->cell);
@@ -122,4 +123,9 @@ static bool recognises(struct text head, char newline)
     return false;
 }
 
-const struct format format_gro = {"gro", "gromacs", recognises, next_frame, true};
+const struct format format_gro = {.name = "gro",
+                                  .aliases = "gromacs",
+                                  .recognises = recognises,
+                                  .next_frame = next_frame,
+                                  .is_structure = true,
+                                  .restarts = true};

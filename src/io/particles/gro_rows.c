@@ -141,10 +141,10 @@ static orbray_status read_words(const struct frame *frame, struct gro_words word
     const struct layout *layout = frame->own;
     for (size_t i = 0; i < MIN(frame->column_count, COLUMN_COUNT); i++) {
         const enum role role = frame->columns[i].role;
-        const struct text text =
-            i < ELEMENT    ? words.labels[i]
-            : i == ELEMENT ? molecular_symbol(element_from_names(words.labels[NAME], words.labels[RESIDUE_NAME]))
-                           : gro_take_number(&words.numbers, layout->decimals + (i >= VX));
+        const struct text text = i < ELEMENT ? words.labels[i]
+                                 : i == ELEMENT
+                                     ? element_label_from_names(words.labels[NAME], words.labels[RESIDUE_NAME])
+                                     : gro_take_number(&words.numbers, layout->decimals + (i >= VX));
         if (role == ROLE_NONE)
             continue;
         if (role >= ROLE_SPECIES)
@@ -165,8 +165,7 @@ static orbray_status read_columns(const struct frame *frame, struct text row, st
         if (role == ROLE_NONE)
             continue;
         if (role >= ROLE_SPECIES && i == ELEMENT)
-            out->texts[role] =
-                molecular_symbol(element_from_names(label(row, shift, NAME), label(row, shift, RESIDUE_NAME)));
+            out->texts[role] = element_label_from_names(label(row, shift, NAME), label(row, shift, RESIDUE_NAME));
         else if (role >= ROLE_SPECIES)
             out->texts[role] = label(row, shift, i);
         else if (i < X || !is_in_place(layout, row, i - X) ||

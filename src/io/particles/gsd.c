@@ -146,7 +146,9 @@ static struct cell read_cell(const struct kept *kept)
     const double x = box[0], y = box[1], z = number_of(kept, DIMENSIONS, 0) == 2 ? 0 : box[2];
     if (!(x > 0 && y > 0 && z >= 0 && isfinite(sum)))
         return (struct cell){0};
-    struct cell cell = {.edges = {{x}, {box[3] * y, y}, {box[4] * z, box[5] * z, z}}, .periodic = {true, true, z > 0}};
+    struct cell cell = {.edges = {{x}, {box[3] * y, y}, {box[4] * z, box[5] * z, z}},
+                        .periodic = {true, true, z > 0},
+                        .has_corner = true};
     for (int axis = 0; axis < 3; axis++)
         cell.corner[axis] = -(cell.edges[0][axis] + cell.edges[1][axis] + cell.edges[2][axis]) / 2;
     return cell;
@@ -192,9 +194,11 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
                             count, SPHERE_SET_MAX_COUNT);
     out->count = (uint64_t)count;
     out->cell = read_cell(kept);
+    out->labels = LABELS_OF_HOOMD;
     out->moment = read_moment(kept);
     out->load = load;
     return add_columns(reader, out);
 }
 
-const struct format format_gsd = {"gsd", "hoomd", recognises, next_frame, false};
+const struct format format_gsd = {
+    .name = "gsd", .aliases = "hoomd", .recognises = recognises, .next_frame = next_frame, .is_structure = true};

@@ -135,7 +135,7 @@ static bool names_box(struct text line)
 /* Removes the lines above the first section, and returns their number. */
 static uint64_t take_header(struct text *rest, char newline, struct header *out)
 {
-    *out = (struct header){.clues.cell.periodic = {true, true, true}};
+    *out = (struct header){.clues.cell = {.periodic = {true, true, true}, .has_corner = true}};
     uint64_t lines = 0;
     for (unsigned seen = 0; text_length(*rest) > 0 && seen < MAX_TITLE_LINES; lines++) {
         struct text after = text_first(*rest, READER_MAX_LINE);
@@ -216,8 +216,7 @@ static orbray_status read_atoms(struct reader *reader, const struct header *head
     if (header->atoms.begin)
         TRY(table_stated_count(reader, header->atoms, &count));
     TRY(lammps_add_columns(reader, classify, hint, &header->clues, out));
-    for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++)
-        frame_assign(out, frame_find_name(out, (char[]){"xyz"[axis], '\0'}), axis);
+    frame_assign_axes(out);
     return table_find_rows(reader, classify, count, out);
 }
 
@@ -255,9 +254,9 @@ static orbray_status describe(const struct header *header, struct frame *frame)
     frame->cell = cell_if_real(header->clues.cell);
     frame->moment = header->moment;
     /* The styles that weigh in grams a mole measure in ångströms. */
-    if (frame_find_name(frame, "element"))
-        units_give((struct unit_system){ANGSTROM, NULL}, frame);
     units_give(units_of_lammps(header->units), frame);
+    if ((frame->unit_is_guessed = !*frame->length_unit && frame_find_name(frame, "element")))
+        units_give((struct unit_system){ANGSTROM, NULL}, frame);
     return ORBRAY_OK;
 }
 
@@ -288,11 +287,6 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     if (out->read_rows && reader->source.options->wants_bonds && out->bonds.count < header.bonds)
         return reader_truncated(reader, "it holds %zu of the %" PRIu64 " bonds that the header states",
                                 out->bonds.count, header.bonds);
-    const size_t types = ((const struct atom_types *)out->own)->count;
-    if (types > 0 && types < header.clues.types)
-        reader_warn(reader,
-                    "%s: only %zu of the %" PRIu64 " atom types are described, so masses and elements are left out",
-                    reader->source.path, types, header.clues.types);
     return out->read_rows ? describe(&header, out) : ORBRAY_OK;
 }
 
@@ -304,4 +298,8 @@ static bool recognises(struct text head, char newline)
     return header.entries + (header.bad_box_line > 0) + (header.atoms.begin && header.clues.types > 0) >= 2;
 }
 
-const struct format format_lammps_data = {"lammps-data", "data lmp", recognises, next_frame, false};
+const struct format format_lammps_data = {.name = "lammps-data",
+                                          .aliases = "data lmp",
+                                          .recognises = recognises,
+                                          .next_frame = next_frame,
+                                          .is_structure = true};

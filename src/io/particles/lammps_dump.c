@@ -61,7 +61,7 @@ static orbray_status read_box(struct reader *reader, bool general, struct header
     double lines[3][TABLE_LEADING_FIELDS] = {{0}};
     for (int axis = 0; axis < 3; axis++)
         TRY(read_box_line(reader, general ? 4 : 2, lines[axis]));
-    header->has_box = true;
+    header->has_box = header->cell.has_corner = true;
     if (general) {
         for (int axis = 0; axis < 3; axis++) {
             memcpy(header->cell.edges[axis], lines[axis], sizeof header->cell.edges[axis]);
@@ -136,6 +136,7 @@ static orbray_status describe_columns(struct text names, const struct header *he
     if (frame->column_count == 0) /* Old versions left the atom style's columns unnamed. */
         TRY(frame_add_columns(frame, text_of("id type xs ys zs")));
     frame_assign_usual(frame);
+    frame->labels = LABELS_OF_LAMMPS;
     int scaled_axes = 0;
     for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++) {
         frame->edges[axis][axis] = 1;
@@ -188,7 +189,9 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
         return ORBRAY_OK;
     struct header header = {.count = COUNT_UNKNOWN};
     TRY(read_header(reader, &header, &line));
-    TRY(reader_place(reader, reader->line, describe_columns(text_before(line, '#'), &header, out)));
+    const char *names = reader->source.options->column_names;
+    TRY(reader_place(reader, reader->line,
+                     describe_columns(names ? text_of(names) : text_before(line, '#'), &header, out)));
     if (header.has_box)
         out->cell = cell_if_real(header.cell);
     out->moment = header.moment;
@@ -196,10 +199,22 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
         units_give(*(const struct unit_system *)reader->kept, out);
     TRY(lines_peek(reader, classify, &line));
     const size_t width = line.begin && classify(line) == LINE_ROW ? table_shape(line).field_count : 0;
-    if (width > out->column_count && reader->frames == 0)
-        reader_warn(reader, "%s:%" PRIu64 ": ITEM: ATOMS names %zu columns, but the row has %zu; the first are used",
-                    reader->source.path, reader->line + 1, out->column_count, width);
+    if (width > out->column_count && !names && !strchr(out->columns[out->column_count - 1].name.string, '*'))
+        return reader_place(
+            reader, reader->line + 1,
+            error_set(ORBRAY_ERROR_INPUT,
+                      "ITEM: ATOMS names %zu columns, but the row has %zu; --column-names says which they are",
+                      out->column_count, width));
     return table_find_rows(reader, classify, header.count, out);
+}
+
+static orbray_status peek(struct reader *reader, struct frame *out)
+{
+    struct header header = {0};
+    TRY(read_header(reader, &header, &(struct text){0}));
+    out->cell = header.cell;
+    out->moment = header.moment;
+    return ORBRAY_OK;
 }
 
 /* After a count, an ITEM: line is an XYZ file's comment. */
@@ -216,4 +231,11 @@ static bool recognises(struct text head, char newline)
     return false;
 }
 
-const struct format format_lammps_dump = {"lammps-dump", "dump lammpstrj lammps", recognises, next_frame, true};
+const struct format format_lammps_dump = {.name = "lammps-dump",
+                                          .aliases = "dump lammpstrj lammps",
+                                          .recognises = recognises,
+                                          .next_frame = next_frame,
+                                          .peek = peek,
+                                          .lacks_names = true,
+                                          .restarts = true,
+                                          .takes_column_names = true};

@@ -7,11 +7,14 @@
 #include "io/particles/table.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Tables of atomic weights differ by less, and a united CH2 differs from nitrogen by more. */
 #define MASS_TOLERANCE 1e-3
 /* A united atom holds up to four hydrogens, and force fields move as much mass between atoms. */
 #define MOVED_MASS 4.1
+/* LAMMPS refuses a mass of 0, so virtual sites get a tiny one. */
+#define MOST_SITE_MASS 0.1
 
 /* By number or by label; LAMMPS_MAX_TYPES if there is none. */
 static inline size_t find_type(const struct atom_types *types, struct text word)
@@ -113,34 +116,58 @@ static unsigned element_of(const struct atom_type *type)
     return by_mass;
 }
 
-/* Where masses do not matter, programs write 1 for all. Then only symbols tell, if one is too long for a bead's. */
+/* Says whether any type is an element. Where masses do not matter, programs write 1 for all; then only symbols tell, if
+ * one is too long for a bead's. Hydrogen alone is no evidence, since beads often weigh 1. */
 static bool identify_elements(struct atom_types *types)
 {
-    bool weighed = false, long_symbol = false, all = true;
+    bool weighed = false, has_evidence = false;
     for (size_t i = 0; i < types->count; i++)
-        weighed |= types->list[i].mass != 1 && types->list[i].mass != 0;
-    for (size_t i = 0; i < types->count; i++) {
-        struct atom_type *type = &types->list[i];
-        const struct text name = name_of(type);
-        type->element = weighed ? element_of(type) : element_from_symbol(name);
-        long_symbol |= text_length(name) == 2 && !is_lower(name.begin[0]) && is_lower(name.begin[1]);
-        all &= type->element != 0;
+        weighed |= types->list[i].mass != 1 && types->list[i].mass > MOST_SITE_MASS;
+    for (struct atom_type *type = types->list; type < types->list + types->count; type++) {
+        type->element = weighed ? element_of(type) : element_from_symbol(name_of(type));
+        has_evidence |= type->element && (weighed ? type->mass != 1 : element_is_cased(name_of(type)));
+        if (weighed && type->mass > 0 && type->mass < MOST_SITE_MASS)
+            type->element = ELEMENT_VIRTUAL;
     }
-    return all && (weighed || long_symbol);
+    return has_evidence;
+}
+
+static struct text element_label(const struct atom_type *type)
+{
+    return type->element ? element_symbol(type->element) : text_of(type->unknown);
+}
+
+static double mass_of(const struct atom_type *type)
+{
+    return type->mass > 0 ? type->mass : NAN;
 }
 
 static void fill_column(const struct column *column, const struct atom_type *const *types, size_t count,
                         struct row *rows)
 {
     for (size_t i = 0; i < count; i++) {
-        const char *symbol = elements[types[i]->element].symbol;
         if (column->kind == COLUMN_NUMBER)
-            rows[i].numbers[column->role] = types[i]->mass;
-        else if (column->kind == COLUMN_ELEMENT)
-            rows[i].texts[column->role] = (struct text){symbol, symbol + 1 + (symbol[1] != '\0')};
+            rows[i].numbers[column->role] = mass_of(types[i]);
         else
-            rows[i].texts[column->role] = text_of(types[i]->label.string);
+            rows[i].texts[column->role] =
+                column->kind == COLUMN_ELEMENT ? element_label(types[i]) : text_of(types[i]->label.string);
     }
+}
+
+bool lammps_follows_type(const struct frame *frame, const struct column *column)
+{
+    return frame->types && column >= frame->columns + frame->types->file_columns;
+}
+
+double lammps_value_of_type(const struct atom_types *types, const struct column *column, struct text *label)
+{
+    const size_t index = find_type(types, *label);
+    if (index >= types->count)
+        return NAN;
+    const struct atom_type *type = &types->list[index];
+    if (column->kind != COLUMN_NUMBER)
+        *label = column->kind == COLUMN_ELEMENT ? element_label(type) : text_of(type->label.string);
+    return mass_of(type);
 }
 
 static orbray_status fill_columns(const struct frame *frame, enum role type_role, size_t count, struct row *rows)
@@ -192,16 +219,20 @@ static orbray_status read_rows(const struct frame *frame, struct chunk *chunk, s
 orbray_status lammps_add_type_columns(uint64_t stated, bool reduced, struct frame *frame)
 {
     struct atom_types *types = frame->own;
-    if (types->too_many || types->count == 0 || types->count < stated)
+    if (types->too_many || types->count == 0 || stated > LAMMPS_MAX_TYPES)
         return ORBRAY_OK;
+    types->count = MAX(types->count, stated);
     types->type_column = (size_t)(frame_find_name(frame, "type") - frame->columns);
     types->file_columns = frame->column_count;
-    bool labelled = true, weighed = !frame_find_name(frame, "mass");
+    bool labelled = true, weighed = false;
     for (size_t i = 0; i < types->count; i++) {
         labelled &= types->list[i].label.string[0] != '\0';
-        weighed &= types->list[i].mass > 0;
+        weighed |= types->list[i].mass > 0 && !frame_find_name(frame, "mass");
+        snprintf(types->list[i].unknown, sizeof types->list[i].unknown, "%zu", (i + 1) % (LAMMPS_MAX_TYPES + 1));
     }
     frame->read_rows = read_rows;
+    frame->types = types;
+    frame->labels = LABELS_FROM_MASSES;
     TRY(frame_add_columns(frame, text_of(labelled ? "typelabel" : "")));
     TRY(frame_add_columns(frame, text_of(weighed ? "mass" : "")));
     return frame_add_columns(frame, text_of(!reduced && identify_elements(types) ? "element" : ""));

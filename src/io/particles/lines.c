@@ -160,8 +160,12 @@ static orbray_status make_chunks(const struct reader *reader, const struct searc
     uint64_t line = reader->line;
     for (size_t i = 0; i < search->piece_count; i++) {
         const struct piece *piece = &search->pieces[i];
-        frame->chunks[i] = (struct chunk){
-            {data + piece->begin, data + piece->end}, frame->count, piece->rows, line, piece->rows == piece->lines};
+        frame->chunks[i] = (struct chunk){{data + piece->begin, data + piece->end},
+                                          frame->count,
+                                          piece->rows,
+                                          line,
+                                          NULL,
+                                          piece->rows == piece->lines};
         frame->count += piece->rows;
         line += piece->lines;
     }

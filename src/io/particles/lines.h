@@ -32,6 +32,8 @@ static inline struct text lines_take_row(const struct frame *frame, struct chunk
             line = (struct text){chunk->bytes.begin, chunk->bytes.begin + first_bit(ends)};
             chunk->bytes.begin = line.end + 1;
         } else {
+            /* A file that is rewritten under the reader may have fewer lines here than were counted. */
+            chunk->bytes.end = chunk->bytes.end < chunk->bytes.begin ? chunk->bytes.begin : chunk->bytes.end;
             line = text_take_line(&chunk->bytes, frame->text.newline);
         }
         chunk->line++;

@@ -193,4 +193,5 @@ static bool recognises(struct text head, char newline)
     return false;
 }
 
-const struct format format_mmcif = {"mmcif", "cif pdbx", recognises, next_frame, false};
+const struct format format_mmcif = {
+    .name = "mmcif", .aliases = "cif pdbx", .recognises = recognises, .next_frame = next_frame, .is_structure = true};

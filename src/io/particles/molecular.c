@@ -1,57 +1,36 @@
 #include "io/particles/molecular.h"
 
-#include "base/util.h"
 #include "io/particles/number.h"
 
 #include <math.h>
 
-#define SAMPLE_CHUNKS 32
-#define SAMPLE_ROWS 1024
-/* Most of a lipid's beads are named like carbon atoms, so a small share without an element is enough. */
-#define LEAST_BEAD_SHARE 0.2
-
-/* Goes by the first rows of chunks throughout the frame. Faults are left for the full pass to report. */
 orbray_status molecular_choose_species(struct reader *reader, struct frame *frame)
 {
     (void)reader;
-    struct column *element = frame_find_role(frame, ROLE_SPECIES), *name = frame_find_name(frame, "name");
-    if (!element || !name)
-        return ORBRAY_OK;
-    const size_t chunk_count = MIN(frame->chunk_count, SAMPLE_CHUNKS);
-    size_t count = 0, unknown = 0;
-    for (size_t i = 0; i < chunk_count; i++) {
-        struct chunk chunk = frame->chunks[i * frame->chunk_count / chunk_count];
-        struct row row;
-        for (uint64_t left = MIN(chunk.row_count, SAMPLE_ROWS / chunk_count);
-             left > 0 && frame->read_rows(frame, &chunk, 1, &row) == ORBRAY_OK; left--, count++, chunk.row++)
-            unknown += row.texts[ROLE_SPECIES].begin == elements[0].symbol;
-    }
-    if ((double)unknown > LEAST_BEAD_SHARE * (double)count) {
-        frame_assign(frame, element, ROLE_NONE);
-        frame_assign(frame, name, ROLE_SPECIES);
-    }
+    frame->labels = LABELS_FROM_NAMES;
     return ORBRAY_OK;
 }
 
 void molecular_assign(struct frame *frame)
 {
-    static const char *const axes[] = {"x", "y", "z"};
-    for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++)
-        frame_assign(frame, frame_find_name(frame, axes[axis]), axis);
+    frame_assign_axes(frame);
     frame_assign_usual(frame);
-    frame->load = molecular_choose_species;
+    frame->labels = LABELS_FROM_NAMES;
     memcpy(frame->length_unit, ANGSTROM, sizeof ANGSTROM);
+}
+
+struct text molecular_take_insertion(struct text *number)
+{
+    const char *end = number->end;
+    number->end -= text_length(*number) > 0 && is_letter(end[-1]);
+    return (struct text){number->end, end};
 }
 
 size_t molecular_numbers(struct text text, size_t most, double *out)
 {
     for (size_t i = 0; i < most; i++) {
-        text = text_trim(text);
-        const char *begin = text.begin;
-        while (text.begin < text.end && !is_space(*text.begin))
-            text.begin++;
         double number;
-        if (!number_from_text((struct text){begin, text.begin}, &number) || !isfinite(number))
+        if (!number_from_text(text_take_field(&text), &number) || !isfinite(number))
             return i;
         out[i] = number;
     }
@@ -62,6 +41,14 @@ struct cell molecular_cell(const double parameters[6])
 {
     const bool placeholder = parameters[0] == 1 && parameters[1] == 1 && parameters[2] == 1;
     return placeholder ? (struct cell){0} : cell_from_angles(parameters, parameters + 3);
+}
+
+bool molecular_has_symmetry(struct text group)
+{
+    const struct text lattice = text_take_word(&group), axis = text_take_word(&group);
+    const bool is_p1 = text_is(lattice, "P1") ||
+                       (text_is(lattice, "P") && text_is(axis, "1") && text_length(text_take_word(&group)) == 0);
+    return text_length(lattice) > 0 && is_letter(*lattice.begin) && !is_p1;
 }
 
 /* The word after a key that is not the end of a longer one, as `t=` is in `dt=`. It is empty if there is none. */

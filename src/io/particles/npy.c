@@ -1,8 +1,9 @@
-/* NumPy arrays of N x 3 or N x 4 numbers: a Python dictionary that describes the array, and then its bytes. */
+/* NumPy arrays with a row for each particle: a Python dictionary that describes the array, and then its bytes. */
 #include "base/util.h"
 #include "io/particles/arrays.h"
 #include "io/particles/format.h"
 #include "io/particles/table.h"
+#include "io/particles/unnamed.h"
 
 #include <inttypes.h>
 
@@ -56,19 +57,51 @@ static orbray_status read_type(const struct reader *reader, struct text header, 
     return ORBRAY_OK;
 }
 
-static orbray_status read_shape(const struct reader *reader, struct text header, uint64_t *count, size_t *columns)
+static orbray_status read_shape(const struct reader *reader, struct text header, uint64_t *count, uint64_t *columns)
 {
     struct text value = value_of(header, "shape");
     value.begin += text_starts(value, "(");
     const struct text shape = text_take_line(&value, ')');
     struct text rest = shape;
     const struct text rows = text_take_word(&rest);
-    const struct text width = text_take_word(&rest);
-    if ((!text_is(width, "3") && !text_is(width, "4")) || text_length(text_take_word(&rest)) > 0)
-        return reader_error(reader, "the array's shape is (%s); it must be (N, 3), or (N, 4) with the radius last",
+    const bool is_table = text_to_count(text_take_word(&rest), columns) && text_length(text_take_word(&rest)) == 0;
+    const bool named = reader->source.options->column_names;
+    if (!is_table || (named ? *columns < 2 || *columns > FRAME_MAX_COLUMNS : *columns != 3 && *columns != 4))
+        return reader_error(reader,
+                            "the array's shape is (%s); it must be (N, 3), or (N, 4) with the radius last, unless "
+                            "--column-names names its columns",
                             text_excerpt(shape).string);
-    *columns = text_is(width, "3") ? 3 : 4;
     return table_stated_count(reader, rows, count);
+}
+
+/* A first column of ids or types would otherwise be drawn as x, and z as the radius. */
+static orbray_status check_first_column(struct array array, uint64_t count, size_t column_stride)
+{
+    struct unnamed_sample sample = {0};
+    const uint64_t rows = MIN(count, UNNAMED_SAMPLE_ROWS);
+    for (uint64_t i = 0; i < rows; i++) {
+        double numbers[4];
+        for (size_t column = 0; column < COUNT_OF(numbers); column++)
+            numbers[column] =
+                item_at(array.first + i * array.stride + column * column_stride, array.type, array.swapped);
+        unnamed_note_numbers(&sample, numbers, COUNT_OF(numbers));
+    }
+    return rows > 0 ? unnamed_choose(&sample, false, &(struct unnamed_layout){""}) : ORBRAY_OK;
+}
+
+static orbray_status add_columns(const struct reader *reader, struct array array, size_t width, size_t column_stride,
+                                 struct frame *frame)
+{
+    const char *names = reader->source.options->column_names;
+    if (!names && width == 4)
+        TRY(check_first_column(array, frame->count, column_stride));
+    TRY(unnamed_add_columns(frame, names ? names : width == 3 ? "x y z" : "x y z radius", width));
+    if (frame->column_count > width)
+        return error_set(ORBRAY_ERROR_INPUT, "%zu columns are named, but the array has %zu", frame->column_count,
+                         width);
+    TRY(arrays_place(frame, 0, array, column_stride));
+    frame->floats = array.type == ITEM_FLOAT32;
+    return ORBRAY_OK;
 }
 
 static orbray_status next_frame(struct reader *reader, struct frame *out)
@@ -78,7 +111,7 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     struct text header;
     TRY(take_header(reader, &header));
     struct array array = {0};
-    size_t columns;
+    uint64_t columns;
     TRY(read_type(reader, header, &array));
     TRY(read_shape(reader, header, &out->count, &columns));
     const bool by_column = text_starts(value_of(header, "fortran_order"), "True");
@@ -92,9 +125,9 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     const size_t column_stride = by_column ? out->count * size : size;
     array.first = source->data;
     array.stride = by_column ? size : row_size;
-    TRY(arrays_add(out, columns == 3 ? "x y z" : "x y z radius", array, column_stride));
-    arrays_assign(out);
+    TRY(reader_place(reader, 0, add_columns(reader, array, columns, column_stride, out)));
     return arrays_divide(out);
 }
 
-const struct format format_npy = {"npy", "numpy", recognises, next_frame, false};
+const struct format format_npy = {
+    .name = "npy", .aliases = "numpy", .recognises = recognises, .next_frame = next_frame, .takes_column_names = true};

@@ -1,6 +1,7 @@
 /* How to read a particle file. docs/formats.md gives the rules. */
 #pragma once
 
+#include "io/file_stamp.h"
 #include "scene/sphere_set.h"
 
 #include <stdbool.h>
@@ -8,9 +9,13 @@
 /* Zeros are the defaults. The callbacks are optional, and run on the calling thread. */
 struct particle_options {
     const char *format;        /* NULL, "" or "auto" tells it by content. */
+    const char *column_names;  /* The user's, for a file's columns in their order; NULL for the file's own. */
     uint64_t frame;            /* From 0. */
     const char *copy;          /* Unless NULL, the path of a file that is read in place of the named one. */
     const struct given *given; /* Unless NULL, is read in place of any file. */
+    char *const *pieces;       /* Further files, each with more rows of every frame. */
+    size_t piece_count;
+    struct file_stamp *stamps; /* Unless NULL, what the file and each piece held when they were first read. */
     bool wants_bonds;          /* The file's own. */
     const char *assembly;      /* Its name in the file; NULL for the atoms as they are listed. */
     unsigned threads;          /* 0 takes every core. */

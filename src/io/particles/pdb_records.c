@@ -10,6 +10,7 @@
 #define ASSEMBLY_REMARK "REMARK 350"
 #define MAX_REMARK_MB 32
 #define SERIAL_WIDTH 5
+#define SPACE_GROUP_END 66
 /* Later fields held hydrogen bonds and salt bridges. */
 #define MOST_PARTNERS 4
 
@@ -79,7 +80,9 @@ static struct cell read_cell(struct text line)
     const bool complete = count == 6 || (count == 3 && text_length(line) <= starts[4]);
     for (size_t i = 0; i < 6 && !complete; i++)
         molecular_numbers(fixed_text(line, starts[i], starts[i + 1]), 1, &parameters[i]);
-    return molecular_cell(parameters);
+    struct cell cell = molecular_cell(parameters);
+    cell.has_symmetry = molecular_has_symmetry(fixed_text(line, starts[6] + 1, SPACE_GROUP_END));
+    return cell;
 }
 
 orbray_status pdb_note_record(struct reader *reader, struct text line, struct frame *frame)

@@ -15,7 +15,7 @@ static inline struct text pdb_record(struct text line)
 
 static inline bool pdb_is_record(struct text line, const char *name)
 {
-    return text_starts(line, name) && !is_letter(line.begin[strlen(name)]);
+    return text_starts(line, name) && !is_letter(line.begin[strlen(name)]) && line.begin[strlen(name)] != '_';
 }
 
 static inline bool pdb_is_atom(struct text line)

@@ -3,7 +3,11 @@
 #include "io/particles/cell_number.h"
 #include "io/particles/cell_rows.h"
 #include "io/particles/format.h"
+#include "io/particles/number.h"
 #include "io/particles/table.h"
+#include "io/particles/unnamed.h"
+
+#include <inttypes.h>
 
 /* The rows must start within this much of the file. */
 #define SEARCH_SIZE ((size_t)2 << 20)
@@ -89,9 +93,11 @@ static orbray_status add_named_columns(const struct reader *reader, const struct
 {
     const struct text *rivals = layout->axes.rivals;
     if (rivals[0].begin)
-        return error_set(ORBRAY_ERROR_INPUT,
-                         "both '%s' and '%s' could be the position; call the columns to draw x, y and z, and no others",
-                         text_name(rivals[0]).string, text_name(rivals[1]).string);
+        return error_set(
+            ORBRAY_ERROR_INPUT,
+            "both '%s' and '%s' could be the position; call the columns to draw x, y and z, and no others, "
+            "in the file or with --column-names",
+            text_name(rivals[0]).string, text_name(rivals[1]).string);
     const size_t count = layout->heading_count + layout->indexed;
     const struct cells first = cells_of(text_before(layout->rows, reader->newline), layout->header.dialect);
     const struct text x = cells_at(first, layout->axes.columns[0] + layout->indexed);
@@ -113,28 +119,85 @@ static orbray_status add_named_columns(const struct reader *reader, const struct
     return ORBRAY_OK;
 }
 
-/* Of four or more numbers, the first may be an id or a type if it is whole, and anything if a title may name it. */
-static orbray_status guess_columns(const struct cell_layout *layout, char newline, struct frame *frame)
+/* The cells from a row's first number on that are numbers or missing. */
+static size_t count_numbers(struct cells row)
 {
-    const struct cells row = cells_of(text_before(layout->rows, newline), layout->dialect);
-    size_t first = layout->indexed;
-    if (text_length(cells_at(row, 0)) == 0)
-        first = 1;
-    const struct text cell = cells_at(row, first);
-    const bool numeric = cell_is_number(cell, NULL) || table_is_failed_cell(cell);
-    const size_t width = layout->width - first;
-    uint64_t whole;
-    if (numeric && width > 3 && (layout->titled || text_to_count(cell, &whole)))
-        return error_set(ORBRAY_ERROR_INPUT,
-                         "which of the %zu columns are x, y and z? Name them in a line above, as in: type x y z",
-                         width);
-    TRY(frame_add_columns(frame, text_of(first > 0 ? "index" : "")));
-    TRY(frame_add_columns(frame, text_of(numeric ? "" : "element")));
-    for (enum role axis = ROLE_X; axis <= ROLE_Z && (axis < ROLE_Z || frame->column_count < layout->width); axis++) {
-        TRY(frame_add_columns(frame, text_of((const char *[]){"x", "y", "z"}[axis])));
-        frame_assign(frame, &frame->columns[frame->column_count - 1], axis);
+    size_t count = 0;
+    for (struct text cell; cells_take(&row, &cell);) {
+        if (cell_is_number(cell, NULL) || (count > 0 && text_length(cell) > 0 && table_is_missing(cell)))
+            count++;
+        else if (count > 0)
+            break;
     }
-    frame_assign_usual(frame);
+    return count;
+}
+
+/* Without a header, the evidence for a table is that nothing else in the file is data: only words stand above the
+ * rows, and where blanks part the cells, the rows have equally many numbers. */
+static orbray_status sample_bare_rows(const struct reader *reader, struct text head, const struct cell_layout *layout,
+                                      struct unnamed_sample *sample)
+{
+    struct place place = {.rest = head, .newline = reader->newline};
+    size_t usual = 0;
+    for (struct text line; sample->rows < UNNAMED_SAMPLE_ROWS && place_peek_row(&place, &line);) {
+        const bool is_title = place.rest.begin < layout->rows.begin;
+        struct cells row = place_take_cells(&place, is_title ? (struct dialect){' ', true} : layout->dialect);
+        const size_t numbers = count_numbers(row), width = cells_count(row) - layout->indexed;
+        usual = usual || is_title ? usual : numbers;
+        if (is_title ? !layout->indexed && table_is_row_of_numbers(line)
+                     : layout->dialect.blanks_part && numbers > 2 && numbers != usual)
+            return reader_place(reader, place.line,
+                                error_set(ORBRAY_ERROR_INPUT,
+                                          "the numbers of this line are unlike those of line %" PRIu64
+                                          ", so the file is no plain table; if it is one, give it a header or "
+                                          "--column-names",
+                                          layout->line + 1));
+        if (is_title || numbers < 2)
+            continue;
+        struct text cells[UNNAMED_LEADING];
+        for (size_t i = 0; i < MIN(width, UNNAMED_LEADING); i++) {
+            cells[i] = cells_at(row, i + layout->indexed);
+            /* One with thousands separators still counts as a number. */
+            if (cell_is_number(cells[i], NULL) ? !number_from_text(cells[i], &(double){0})
+                                               : table_is_failed_cell(cells[i]))
+                cells[i] = text_of("0.5");
+        }
+        unnamed_note_texts(sample, cells, width);
+    }
+    return ORBRAY_OK;
+}
+
+/* Of four or more numbers, the first may be an id or a type if it is whole, and anything if a title may name it. */
+static orbray_status guess_columns(const struct reader *reader, struct text head, struct cell_layout *layout,
+                                   struct frame *frame)
+{
+    const struct cells row = cells_of(text_before(layout->rows, reader->newline), layout->dialect);
+    layout->indexed |= text_length(cells_at(row, 0)) == 0;
+    struct unnamed_sample sample = {0};
+    TRY(sample_bare_rows(reader, head, layout, &sample));
+    const struct unnamed_column *first = sample.columns;
+    struct unnamed_layout chosen;
+    orbray_status status = unnamed_choose(&sample, false, &chosen);
+    if (sample.width > 3 && first->numbers == sample.rows && (layout->titled || first->bare == first->numbers))
+        status =
+            unnamed_refuse(0, sample.width, layout->titled ? "may be what the title names" : "holds whole numbers");
+    if (status == ORBRAY_OK)
+        status = frame_add_columns(frame, text_of(layout->indexed ? "index" : ""));
+    if (status == ORBRAY_OK)
+        status = unnamed_add_columns(frame, chosen.names, layout->width);
+    return reader_place(reader, layout->line + 1, status);
+}
+
+/* The rows start at the first line that has numbers where the user's names have x and y. */
+static orbray_status follow_names(const struct reader *reader, struct text head, struct cell_layout *layout,
+                                  struct frame *frame)
+{
+    TRY(unnamed_add_columns(frame, reader->source.options->column_names, 0));
+    const size_t axes[2] = {(size_t)(frame_find_role(frame, ROLE_X) - frame->columns),
+                            (size_t)(frame_find_role(frame, ROLE_Y) - frame->columns)};
+    if (!cell_layout_find_rows(head, reader->newline, axes, frame->column_count, layout))
+        return reader_error(reader, "no line has the %zu columns of --column-names, with numbers for x and y",
+                            frame->column_count);
     return table_add_numbered_columns(frame, layout->width);
 }
 
@@ -185,6 +248,19 @@ static orbray_status check_width(const struct reader *reader, struct text head)
     return ORBRAY_OK;
 }
 
+static orbray_status find_columns(const struct reader *reader, struct text head, struct cell_layout *layout,
+                                  struct frame *frame)
+{
+    if (!cell_layout_find(head, reader->newline, false, layout) &&
+        !cell_layout_find(head, reader->newline, true, layout))
+        return reader_error(reader, "read as points, the file has no rows of numbers below a header such as x,y,z");
+    if (!layout->named)
+        return guess_columns(reader, head, layout, frame);
+    if (layout->axes.columns[2] != NO_COLUMN && lacks_every_z(layout, reader->newline))
+        layout->axes.columns[2] = NO_COLUMN;
+    return reader_place(reader, layout->header_line, add_named_columns(reader, layout, frame));
+}
+
 static orbray_status next_frame(struct reader *reader, struct frame *out)
 {
     struct source *source = &reader->source;
@@ -195,15 +271,7 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
         whole_lines((struct text){source->data, source->data + source->size}, SEARCH_SIZE, reader->newline);
     TRY(check_width(reader, head));
     struct cell_layout layout;
-    if (!cell_layout_find(head, reader->newline, false, &layout) &&
-        !cell_layout_find(head, reader->newline, true, &layout))
-        return reader_error(reader, "read as points, the file has no rows of numbers below a header such as x,y,z");
-    if (layout.named && layout.axes.columns[2] != NO_COLUMN && lacks_every_z(&layout, reader->newline))
-        layout.axes.columns[2] = NO_COLUMN;
-    if (layout.named)
-        TRY(reader_place(reader, layout.header_line, add_named_columns(reader, &layout, out)));
-    else
-        TRY(reader_place(reader, layout.line + 1, guess_columns(&layout, reader->newline, out)));
+    TRY((source->options->column_names ? follow_names : find_columns)(reader, head, &layout, out));
     source_consume(source, (size_t)(layout.rows.begin - head.begin));
     reader->line = layout.line;
     TRY(cell_rows_find(reader, &layout, out));
@@ -217,4 +285,8 @@ static bool recognises(struct text head, char newline)
     return cell_layout_find(head, newline, false, &layout) || cell_layout_is_header(text_before(head, newline));
 }
 
-const struct format format_points = {"points", "csv tsv table txt", recognises, next_frame, false};
+const struct format format_points = {.name = "points",
+                                     .aliases = "csv tsv table txt",
+                                     .recognises = recognises,
+                                     .next_frame = next_frame,
+                                     .takes_column_names = true};

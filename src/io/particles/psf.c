@@ -1,7 +1,7 @@
 /* Protein structure files of CHARMM, X-PLOR and NAMD: names and bonds, but no positions. A section starts with its
  * count and its name, as in `42 !NATOM`. */
-#include "io/particles/elements.h"
 #include "io/particles/format.h"
+#include "io/particles/molecular.h"
 #include "io/particles/number.h"
 #include "io/particles/psf_atom.h"
 #include "io/particles/table.h"
@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define ELEMENT PSF_FIELD_COUNT
+enum { ELEMENT = PSF_FIELD_COUNT, INSERTION };
 
 /* What follows the mark; `begin` is NULL unless the line starts a section. */
 static inline struct text section_name(struct text line)
@@ -49,14 +49,14 @@ static orbray_status read_row(const struct frame *frame, struct text line, struc
     if (!psf_split_atom(line, fields))
         return error_set(ORBRAY_ERROR_INPUT, "an atom needs a number, segment, residue number and name, name, type, "
                                              "charge and mass");
-    /* An insertion code may follow the residue's number. */
-    struct text *resid = &fields[PSF_RESID];
-    resid->end -= text_length(*resid) > 0 && is_letter(resid->end[-1]);
-    for (size_t i = 0; i <= ELEMENT; i++) {
+    const struct text insertion = molecular_take_insertion(&fields[PSF_RESID]);
+    for (size_t i = 0; i <= INSERTION; i++) {
         const enum role role = frame->columns[i].role;
         if (role == ROLE_NONE)
             continue;
-        const struct text text = i == ELEMENT ? text_of(elements[psf_element(fields)].symbol) : fields[i];
+        const struct text text = i == ELEMENT     ? element_symbol(psf_element(fields))
+                                 : i == INSERTION ? insertion
+                                                  : fields[i];
         if (role >= ROLE_SPECIES)
             out->texts[role] = text;
         else if (!number_from_text(text, &out->numbers[role]))
@@ -132,8 +132,9 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     uint64_t count;
     TRY(table_stated_count(reader, text_trim(text_take_line(&line, '!')), &count));
 
-    TRY(frame_add_columns(out, text_of("id segment resid resname name type q mass element")));
+    TRY(frame_add_columns(out, text_of("id segment resid resname name type q mass element icode")));
     out->columns[PSF_SEGMENT].kind = out->columns[PSF_RESNAME].kind = out->columns[PSF_NAME].kind = COLUMN_TEXT;
+    out->columns[INSERTION].kind = COLUMN_TEXT;
     frame_assign_usual(out);
     out->read_rows = read_rows;
     out->text.classify = classify;
@@ -141,4 +142,5 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     return wants_bonds ? take_bonds(reader, &out->bonds) : ORBRAY_OK;
 }
 
-const struct format format_psf = {"psf", "", recognises, next_frame, false};
+const struct format format_psf = {
+    .name = "psf", .aliases = "", .recognises = recognises, .next_frame = next_frame, .is_structure = true};

@@ -21,23 +21,12 @@ static bool starts_as_number(struct text word)
     return is_digit(word.begin[*word.begin == '-']);
 }
 
-/* Names may hold quotes and commas, as O5' does. */
-static struct text take_field(struct text *rest)
-{
-    while (rest->begin < rest->end && is_space(*rest->begin))
-        rest->begin++;
-    const char *begin = rest->begin;
-    while (rest->begin < rest->end && !is_space(*rest->begin))
-        rest->begin++;
-    return (struct text){begin, rest->begin};
-}
-
 /* The columns' widths differ by writer, and long names overflow them, so blanks part the fields. The segment and the
  * residue's name may be blank: the charge and the mass then come earlier. */
 bool psf_split_atom(struct text line, struct text fields[PSF_FIELD_COUNT])
 {
     for (size_t i = 0; i < PSF_FIELD_COUNT; i++)
-        fields[i] = take_field(&line);
+        fields[i] = text_take_field(&line);
     size_t blanks = 0;
     while (blanks <= 2 && !(is_decimal(fields[PSF_CHARGE - blanks]) && is_decimal(fields[PSF_MASS - blanks])))
         blanks++;

@@ -21,10 +21,11 @@ static uint64_t find_no_break_line(struct text head, char newline)
     return 0;
 }
 
-orbray_status reader_open(const char *path, const struct particle_options *options, struct reader *out)
+orbray_status reader_open(const char *path, const struct particle_options *options, struct file_stamp *stamp,
+                          struct pool *pool, struct reader *out)
 {
-    *out = (struct reader){0};
-    TRY(source_open(path, options, &out->source));
+    *out = (struct reader){.pool = pool};
+    TRY(source_open(path, options, stamp, &out->source));
     TRY(source_fill(&out->source, HEAD_SIZE));
     if (text_starts(reader_head(out), BYTE_ORDER_MARK))
         source_consume(&out->source, strlen(BYTE_ORDER_MARK));
@@ -38,13 +39,12 @@ orbray_status reader_open(const char *path, const struct particle_options *optio
     out->newline = !memchr(head.begin, '\n', length) && memchr(head.begin, '\r', length) ? '\r' : '\n';
     TRY(pasted_make_plain(&out->source, head, out->newline));
     out->no_break_line = find_no_break_line(reader_head(out), out->newline);
-    return pool_create(options->threads, &out->pool);
+    return ORBRAY_OK;
 }
 
 void reader_close(struct reader *reader)
 {
     free(reader->kept);
-    pool_destroy(reader->pool);
     source_close(&reader->source);
 }
 

@@ -23,8 +23,10 @@ struct reader {
     void *kept;             /* What the format keeps from frame to frame, from malloc(). It is freed with the reader. */
 };
 
-/* Leaves the file's head in the window. Call reader_close() whether or not this succeeds. */
-orbray_status reader_open(const char *path, const struct particle_options *options, struct reader *out);
+/* Leaves the file's head in the window. The stamp is as for source_open(), and the pool stays the caller's. Call
+ * reader_close() whether or not this succeeds. */
+orbray_status reader_open(const char *path, const struct particle_options *options, struct file_stamp *stamp,
+                          struct pool *pool, struct reader *out);
 void reader_close(struct reader *reader);
 /* Resizes `kept`, as realloc() does. */
 orbray_status reader_keep(struct reader *reader, size_t size);

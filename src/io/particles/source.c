@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/util.h"
+#include "io/particles/mapping.h"
 #include "io/particles/scratch.h"
 #include "io/particles/stream.h"
 
@@ -30,18 +31,10 @@ static orbray_status name_file(const struct source *source, orbray_status status
     return status == ORBRAY_OK ? status : error_set(status, "%s: %s", source->path, orbray_last_error());
 }
 
-/* The file is laid over a slightly longer blank mapping, which supplies the padding. */
 static void map_file(struct source *source, int file, size_t size)
 {
-    char *blank = mmap(NULL, size + SOURCE_PADDING, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (blank == MAP_FAILED)
-        return;
-    if (mmap(blank, size, PROT_READ, MAP_PRIVATE | MAP_FIXED, file, 0) == MAP_FAILED) {
-        munmap(blank, size + SOURCE_PADDING);
-        return;
-    }
-    source->mapping = blank;
-    source->mapping_size = size;
+    source->mapping = mapping_open(file, size, SOURCE_PADDING);
+    source->mapping_size = source->mapping ? size : 0;
 }
 
 static void show_mapping(struct source *source)
@@ -59,9 +52,12 @@ static int open_file(const char *path)
     return file < 0 && standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : file;
 }
 
-orbray_status source_open(const char *path, const struct particle_options *options, struct source *out)
+orbray_status source_open(const char *path, const struct particle_options *options, struct file_stamp *stamp,
+                          struct source *out)
 {
     *out = (struct source){.kind = "file", .path = path, .options = options};
+    if (!options->copy)
+        TRY(file_stamp_check(stamp ? stamp : &(struct file_stamp){0}, path, &out->stamp));
     const int file = open_file(options->copy ? options->copy : path);
     if (file < 0)
         return error_set(ORBRAY_ERROR_INPUT, "%s: %s", path, strerror(errno));
@@ -80,10 +76,17 @@ orbray_status source_open(const char *path, const struct particle_options *optio
     return ORBRAY_OK;
 }
 
+orbray_status source_check(struct source *source)
+{
+    if (source->mapping && mapping_is_damaged(source->mapping))
+        return error_set(ORBRAY_ERROR_INPUT, "%s: the file has shrunk while it was being read", source->path);
+    return source->stamp.held.size > 0 ? file_stamp_check(&source->stamp, source->path, NULL) : ORBRAY_OK;
+}
+
 static void unmap_file(struct source *source)
 {
     if (source->mapping)
-        munmap(source->mapping, source->mapping_size + SOURCE_PADDING);
+        mapping_close(source->mapping);
     source->mapping = NULL;
     source->mapping_size = 0;
 }

@@ -22,10 +22,14 @@ struct source {
     size_t inflated_size; /* What a mapped gzip file says that it holds, or 0. */
     const char *rested;   /* As for source_rest_behind(). */
     struct stream *stream;
+    struct file_stamp stamp;
 };
 
-/* Call source_close() whether or not this succeeds. */
-orbray_status source_open(const char *path, const struct particle_options *options, struct source *out);
+/* The file must hold what `stamp` says, unless that is NULL. Call source_close() whether or not this succeeds. */
+orbray_status source_open(const char *path, const struct particle_options *options, struct file_stamp *stamp,
+                          struct source *out);
+/* An error if the file has shrunk or been rewritten since it was opened, so that what was read cannot be trusted. */
+orbray_status source_check(struct source *source);
 void source_close(struct source *source);
 
 /* Copies a pipe, as it stands, to a temporary file that has no name and lasts while `*file` is open. */

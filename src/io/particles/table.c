@@ -125,6 +125,16 @@ bool table_is_point(const struct table_shape *shape)
     return true;
 }
 
+bool table_is_row_of_numbers(struct text line)
+{
+    size_t numbers = 0, others = 0;
+    double number;
+    line = text_before(line, '#');
+    for (struct text word = text_take_word(&line); text_length(word) > 0 && others < 2; word = text_take_word(&line))
+        ++*(number_from_text(word, &number) ? &numbers : &others);
+    return numbers >= 3 && others < 2;
+}
+
 orbray_status table_add_numbered_columns(struct frame *frame, size_t count)
 {
     while (frame->column_count < count) {
@@ -133,14 +143,6 @@ orbray_status table_add_numbered_columns(struct frame *frame, size_t count)
         TRY(frame_add_column(frame, text_of(name), COLUMN_NUMBER));
     }
     return ORBRAY_OK;
-}
-
-orbray_status table_add_point_columns(struct frame *frame, bool has_species, size_t count)
-{
-    TRY(frame_add_columns(frame, text_of(has_species ? "element x y z" : "x y z")));
-    for (enum role axis = ROLE_X; axis <= ROLE_Z; axis++)
-        frame_assign(frame, &frame->columns[has_species + axis], axis);
-    return table_add_numbered_columns(frame, count);
 }
 
 orbray_status table_stated_count(const struct reader *reader, struct text word, uint64_t *out)

@@ -36,10 +36,11 @@ static inline struct text table_content(struct text line)
 
 /* Three numbers, alone or after a species. */
 bool table_is_point(const struct table_shape *shape);
+/* Whether a line is data rather than words: three or more numbers, and at most one other word. A reader may pass over
+ * such a line only where it knows what it is. */
+bool table_is_row_of_numbers(struct text line);
 /* Appends column5, column6 and so on, until the frame has `count`. */
 orbray_status table_add_numbered_columns(struct frame *frame, size_t count);
-/* Gives a frame without columns x, y and z, perhaps after an element, and numbered ones up to `count`. */
-orbray_status table_add_point_columns(struct frame *frame, bool has_species, size_t count);
 
 /* Reads the number of particles from a header's word. */
 orbray_status table_stated_count(const struct reader *reader, struct text word, uint64_t *out);

@@ -78,6 +78,16 @@ struct text text_take_word(struct text *rest)
     return text_take_until(rest, marks);
 }
 
+struct text text_take_field(struct text *rest)
+{
+    while (rest->begin < rest->end && is_space(*rest->begin))
+        rest->begin++;
+    const char *begin = rest->begin;
+    while (rest->begin < rest->end && !is_space(*rest->begin))
+        rest->begin++;
+    return (struct text){begin, rest->begin};
+}
+
 bool text_to_count(struct text text, uint64_t *out)
 {
     *out = 0;

@@ -117,6 +117,8 @@ void text_skip(struct text *rest, const char *marks);
 struct text text_take_until(struct text *rest, const char *marks);
 /* Removes and returns the first word of a header line, where blanks, commas, semicolons and quotes all part words. */
 struct text text_take_word(struct text *rest);
+/* Removes and returns the first field of a row that only blanks part, so that a name may hold a quote, as O5' does. */
+struct text text_take_field(struct text *rest);
 /* Accepts digits alone. A count too large to hold becomes UINT64_MAX. */
 bool text_to_count(struct text text, uint64_t *out);
 struct excerpt text_excerpt(struct text text);

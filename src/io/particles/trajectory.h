@@ -6,13 +6,26 @@
 struct trajectory {
     struct reader reader;
     const struct format *format;
-    struct frame frame;
+    struct frame frame;        /* With the rows of all its pieces. */
+    struct trajectory *pieces; /* As the options name them. They share the reader's pool. */
+    size_t piece_count;
 };
+
+/* What a look at a file's start shows. */
+struct glimpse {
+    const struct format *format; /* NULL if it is a pipe, or cannot be read. */
+    struct moment moment;
+    struct cell cell;
+};
+
+/* The first frame's moment and cell are there if the format can tell them at once, or `at_any_cost`. */
+struct glimpse trajectory_peek(const char *path, const struct particle_options *options, bool at_any_cost);
 
 /* Goes to the frame that the options name, whose rows can then be read. Keeps both arguments. Call trajectory_close()
  * whether or not this succeeds. */
 orbray_status trajectory_open(const char *path, const struct particle_options *options, struct trajectory *out);
-/* Accepts a zeroed trajectory. */
+/* Passes on the status of some work, unless one of the files has changed under it. Both accept a zeroed trajectory. */
+orbray_status trajectory_check(struct trajectory *trajectory, orbray_status status);
 void trajectory_close(struct trajectory *trajectory);
 
 /* Goes to the next frame, without loading it. A half-written one after whole ones is the file's end, and a warning. */

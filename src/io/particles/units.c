@@ -20,7 +20,7 @@ const struct length_unit *units_find_length(struct text word)
         {"in", 0.0254, "inch inches"},
         {"yd", 0.9144, "yd yard yards"},
         {"mi", 1609.344, "mile miles"},
-        {"bohr", 5.29177210903e-11, "bohr bohrs"},
+        {"bohr", 5.29177210903e-11, "bohr bohrs atomic_unit"},
         {"pc", 3.0856775814913673e16, "pc parsec"},
         {"kpc", 3.0856775814913673e19, "kpc"},
         {"Mpc", 3.0856775814913673e22, "mpc"},
@@ -30,6 +30,12 @@ const struct length_unit *units_find_length(struct text word)
         if (text_is_among(word, units[i].spellings))
             return &units[i];
     return NULL;
+}
+
+double units_angstrom(const struct frame *frame)
+{
+    const struct length_unit *unit = units_find_length(text_of(frame->length_unit));
+    return unit && unit->metres > 0 ? METRES_IN_ANGSTROM / unit->metres : 1;
 }
 
 struct unit_system units_of_lammps(struct text style)

@@ -3,6 +3,8 @@
 
 #include "io/particles/frame.h"
 
+#define METRES_IN_ANGSTROM 1e-10
+
 struct length_unit {
     const char *symbol; /* UTF-8. */
     double metres;      /* 0 for pixels. */
@@ -11,6 +13,9 @@ struct length_unit {
 
 /* NULL if the word is no unit of length. */
 const struct length_unit *units_find_length(struct text word);
+
+/* In the frame's unit; 1 if that is not known, or is no length. */
+double units_angstrom(const struct frame *frame);
 
 /* Either is NULL if it is not known. */
 struct unit_system {

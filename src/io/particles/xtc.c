@@ -165,10 +165,12 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
         .has_time = isfinite(time), .has_step = true, .time = time, .step = word_at(start, STEP), .time_unit = "ps"};
     out->cell = read_cell(start);
     strcpy(out->length_unit, ANGSTROM);
+    out->unit_is_converted = true;
     out->load = load;
     TRY(arrays_add(out, "x y z", (struct array){.stride = sizeof(float[3]), .type = ITEM_FLOAT32}, 0));
     arrays_assign(out);
     return ORBRAY_OK;
 }
 
-const struct format format_xtc = {"xtc", "", recognises, next_frame, false};
+const struct format format_xtc = {
+    .name = "xtc", .aliases = "", .recognises = recognises, .next_frame = next_frame, .lacks_names = true};

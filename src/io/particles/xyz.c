@@ -2,18 +2,32 @@
  * Properties=name:type:width:... */
 #include "base/util.h"
 #include "io/particles/cell_layout.h"
+#include "io/particles/decode.h"
 #include "io/particles/elements.h"
 #include "io/particles/format.h"
 #include "io/particles/number.h"
 #include "io/particles/table.h"
 #include "io/particles/units.h"
+#include "io/particles/unnamed.h"
 #include "io/particles/xyz_remarks.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #define MAX_TITLE_LINES 100
 #define MAX_HEADER_START 256
+/* Whole molecules and unwrapped particles reach beyond their cell. */
+#define MOST_CELL_OVERHANG 2
+#define MOST_CELL_ASPECT 30
+#define SAMPLE_SIZE ((size_t)64 << 10)
+
+/* What the first frame with rows settles for those after it. */
+struct kept {
+    size_t width; /* Of the rows that the layout is for; 0 before there are any. */
+    struct unnamed_layout layout;
+    bool has_bare_cells; /* Comments that are only numbers are cells. */
+};
 
 static inline bool is_count(struct text content)
 {
@@ -36,6 +50,13 @@ static inline enum line_kind classify(struct text line)
 static enum line_kind ignore_all_but_counts(struct text line)
 {
     return classify(line) == LINE_STOP ? LINE_STOP : LINE_IGNORED;
+}
+
+/* Only words may stand above the first count. */
+static enum line_kind ignore_titles(struct text line)
+{
+    const enum line_kind kind = classify(line);
+    return kind == LINE_ROW && !table_is_row_of_numbers(line) ? LINE_IGNORED : kind;
 }
 
 /* The value of the comment's Properties key; `begin` is NULL if it has none. */
@@ -116,66 +137,121 @@ static orbray_status take_comment(struct reader *reader, struct text *out)
     }
 }
 
-/* `has_header` says that the comment could be that of a table, whose title is a number. */
-static orbray_status read_columns(struct reader *reader, struct frame *frame, bool *has_header)
+/* The window starts at the frame's first row. */
+static orbray_status choose_layout(struct reader *reader, uint64_t count, struct kept *kept)
+{
+    TRY(source_fill(&reader->source, SAMPLE_SIZE));
+    struct unnamed_sample sample = {0};
+    struct text rest = {reader->source.data, reader->source.data + reader->source.size};
+    while (sample.rows < MIN(count, UNNAMED_SAMPLE_ROWS) && rest.begin < reader->source.data + SAMPLE_SIZE / 2) {
+        const struct text line = text_take_line(&rest, reader->newline);
+        struct text fields[UNNAMED_LEADING];
+        if (classify(line) == LINE_ROW)
+            unnamed_note_texts(&sample, fields, table_split(line, fields, UNNAMED_LEADING));
+        if (classify(line) == LINE_STOP || text_length(rest) == 0)
+            break;
+    }
+    kept->width = sample.width;
+    return reader_place(reader, reader->line + 1, unnamed_choose(&sample, true, &kept->layout));
+}
+
+static orbray_status add_unnamed_columns(struct reader *reader, uint64_t count, struct frame *frame)
+{
+    const char *names = reader->source.options->column_names;
+    struct kept *kept = reader->kept;
+    struct text line;
+    TRY(lines_peek(reader, classify, &line));
+    const size_t width = line.begin && count > 0 ? table_shape(line).field_count : 0;
+    if (!names && width > 0 && width != kept->width)
+        TRY(choose_layout(reader, count, kept));
+    names = names ? names : kept->width > 0 ? kept->layout.names : "element x y z";
+    return reader_place(reader, reader->line + 1, unnamed_add_columns(frame, names, width));
+}
+
+/* What a comment leaves to be settled by the rows. */
+struct doubts {
+    bool is_header; /* It could be that of a table, whose title is a number. */
+    bool is_bare_cell;
+};
+
+static orbray_status read_columns(struct reader *reader, uint64_t count, struct frame *frame, struct doubts *doubts)
 {
     struct text line;
     TRY(take_comment(reader, &line));
-    if (line.begin && !xyz_read_comment(line, frame) && reader->frames == 0)
+    const enum comment_cell cell = line.begin ? xyz_read_comment(line, frame) : COMMENT_CELL_SOUND;
+    doubts->is_bare_cell = cell == COMMENT_CELL_BARE;
+    if (cell == COMMENT_CELL_UNREADABLE && reader->frames == 0)
         reader_warn(reader,
-                    "%s:%" PRIu64 ": Lattice is left out: it needs nine numbers, or three, within one pair of quotes",
+                    "%s:%" PRIu64
+                    ": Lattice is left out: it needs nine numbers, six or three, within one pair of quotes",
                     reader->source.path, reader->line);
-    *has_header = line.begin && reader->frames == 0 && cell_layout_is_header(text_first(line, MAX_HEADER_START));
+    doubts->is_header = line.begin && reader->frames == 0 && cell_layout_is_header(text_first(line, MAX_HEADER_START));
     const struct text properties = find_properties(line);
-    if (properties.begin)
-        return reader_place(reader, reader->line, add_properties(frame, properties));
-    TRY(lines_peek(reader, classify, &line));
-    const struct table_shape shape = line.begin ? table_shape(line) : (struct table_shape){0};
-    double number;
-    const bool has_species = shape.field_count != 3 || !number_from_text(shape.leading[0], &number);
-    return reader_place(reader, reader->line + 1, table_add_point_columns(frame, has_species, shape.field_count));
+    if (!properties.begin || reader->source.options->column_names)
+        return add_unnamed_columns(reader, count, frame);
+    TRY(reader_place(reader, reader->line, add_properties(frame, properties)));
+    frame_assign_usual(frame);
+    return ORBRAY_OK;
 }
 
-/* The format prescribes ångströms, but files of bare types borrow it for any unit. */
-static bool starts_with_element(const struct frame *frame)
+/* Three numbers may as well be a step, a time and an energy. They are a cell if the particles about fit in it, and it
+ * is not far longer one way than another. */
+static orbray_status check_bare_cell(const struct reader *reader, const struct frame *frame, bool *is_cell)
 {
-    const struct column *species = frame_find_role(frame, ROLE_SPECIES);
-    if (!species || frame->count == 0 || frame->chunks[0].row_count == 0)
-        return false;
-    struct chunk chunk = frame->chunks[0];
-    struct row row;
-    return text_is_among(text_of(species->name.string), "Z numbers") ||
-           (table_split_rows(frame, &chunk, 1, &row) == ORBRAY_OK &&
-            element_from_symbol(element_letters(text_take_word(&row.texts[ROLE_SPECIES]))));
+    struct decoded sample;
+    const orbray_status status = decode_sample(reader, frame, &sample);
+    double least = INFINITY, most = 0;
+    *is_cell = status == ORBRAY_OK && sample.set.count > 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double(*edges)[3] = frame->cell.edges;
+        const double width = fabs(edges[0][axis]) + fabs(edges[1][axis]) + fabs(edges[2][axis]);
+        *is_cell &= sample.bounds.max[axis] - sample.bounds.min[axis] <= MOST_CELL_OVERHANG * width;
+        least = fmin(least, width);
+        most = fmax(most, width);
+    }
+    *is_cell &= most < MOST_CELL_ASPECT * least;
+    decoded_release(&sample);
+    return status;
 }
 
 static orbray_status next_frame(struct reader *reader, struct frame *out)
 {
     struct text line;
-    TRY(lines_peek(reader, ignore_all_but_counts, &line));
+    if (!reader->kept) {
+        TRY(reader_keep(reader, sizeof(struct kept)));
+        *(struct kept *)reader->kept = (struct kept){0};
+    }
+    TRY(lines_peek(reader, reader->frames == 0 ? ignore_titles : ignore_all_but_counts, &line));
     if (!line.begin)
         return ORBRAY_OK;
     reader_skip(reader, line);
+    if (classify(line) == LINE_ROW)
+        return reader_error(reader, "expected the number of particles, found a row of numbers");
     line = text_unmarked(line);
     uint64_t count;
     TRY(table_stated_count(reader, text_take_word(&line), &count));
-    bool has_header;
-    TRY(read_columns(reader, out, &has_header));
-    frame_assign_usual(out);
+    struct doubts doubts;
+    TRY(read_columns(reader, count, out, &doubts));
     const orbray_status status = table_find_rows(reader, classify, count, out);
-    if (status == ORBRAY_ERROR_INPUT && has_header)
+    if (status == ORBRAY_ERROR_INPUT && doubts.is_header)
         return error_set(status, "%s; it was read as XYZ, and a table needs --format csv", orbray_last_error());
     TRY(status);
+    struct kept *kept = reader->kept;
+    if (doubts.is_bare_cell && reader->frames == 0)
+        TRY(check_bare_cell(reader, out, &kept->has_bare_cells));
+    if (doubts.is_bare_cell && !kept->has_bare_cells)
+        out->cell = (struct cell){0};
     struct text body = lines_body(reader, out);
     while (text_length(body) > 0 && classify(line = text_take_last_line(&body, reader->newline)) == LINE_IGNORED)
         xyz_read_cell_line(line, &out->cell);
     out->cell = cell_if_real(out->cell);
-    if (!out->length_unit[0] && starts_with_element(out))
+    /* The format prescribes ångströms, but files of bare types borrow it for any unit. */
+    if ((out->unit_is_guessed = !out->length_unit[0]))
         units_give((struct unit_system){ANGSTROM, NULL}, out);
     return ORBRAY_OK;
 }
 
-/* A count on the first line is enough. Below a title, rows or a Properties key must follow. */
+/* A count on the first line is enough. Below a title of words, rows or a Properties key must follow. */
 static bool recognises(struct text head, char newline)
 {
     int lines_after_count = -1;
@@ -186,6 +262,8 @@ static bool recognises(struct text head, char newline)
             continue;
         if (kind == LINE_STOP && seen == 0)
             return true;
+        if (lines_after_count < 0 && ignore_titles(line) == LINE_ROW)
+            return false;
         seen++;
         const struct table_shape shape = table_shape(line);
         if (lines_after_count >= 0 && (table_is_point(&shape) || find_properties(line).begin))
@@ -195,4 +273,10 @@ static bool recognises(struct text head, char newline)
     return false;
 }
 
-const struct format format_xyz = {"xyz", "extxyz exyz", recognises, next_frame, true};
+const struct format format_xyz = {.name = "xyz",
+                                  .aliases = "extxyz exyz",
+                                  .recognises = recognises,
+                                  .next_frame = next_frame,
+                                  .is_structure = true,
+                                  .restarts = true,
+                                  .takes_column_names = true};

@@ -58,16 +58,58 @@ static size_t read_numbers(struct text list, double out[9])
     }
 }
 
-/* Three edges, or the three lengths of a rectangular cell. */
-static bool read_lattice(struct text value, struct cell *cell)
+/* Three edges, three lengths and three angles, or the three lengths of a rectangular cell. */
+static bool set_edges(const double *numbers, size_t count, struct cell *cell)
 {
-    double numbers[9];
-    const size_t count = read_numbers(value, numbers);
     if (count == 9)
         memcpy(cell->edges, numbers, sizeof cell->edges);
+    const struct cell oblique = count == 6 ? cell_from_angles(numbers, numbers + 3) : (struct cell){0};
+    if (cell_edge_count(&oblique) == 3)
+        memcpy(cell->edges, oblique.edges, sizeof cell->edges);
     for (int axis = 0; axis < 3 && count == 3; axis++)
         cell->edges[axis][axis] = numbers[axis];
-    return count == 9 || count == 3;
+    return count == 9 || count == 3 || cell_edge_count(&oblique) == 3;
+}
+
+/* Removes the numbers that start the text, and takes them as a cell if there are 3, 6 or 9. */
+static bool take_edges(struct text *rest, struct cell *cell)
+{
+    double numbers[10];
+    size_t count = 0;
+    for (struct text ahead = *rest; count < COUNT_OF(numbers) && number_from_text(take_item(&ahead), &numbers[count]);
+         count++)
+        *rest = ahead;
+    return (count == 9 || (count >= 3 && numbers[0] > 0 && numbers[1] > 0 && numbers[2] > 0)) &&
+           set_edges(numbers, count, cell);
+}
+
+/* In angstroms, of a unit that i-PI names in braces. Without any, it writes atomic units. */
+static double ipi_unit(struct text after_name)
+{
+    const struct length_unit *unit = after_name.begin ? units_find_length(take_item(&after_name)) : NULL;
+    return (unit ? unit : units_find_length(text_of("bohr")))->metres / METRES_IN_ANGSTROM;
+}
+
+/* As in `# CELL(abcABC): 20 20 20 90 90 90 Step: 4 Bead: 0 positions{atomic_unit} cell{angstrom}`. The cell and the
+ * positions have units of their own, and both are converted. A matrix has the edges as its columns. */
+static void read_ipi_cell(struct text comment, struct frame *frame)
+{
+    struct text numbers = text_after(comment, ":");
+    const bool is_matrix = !text_after(text_before(comment, ':'), "abcABC").begin;
+    struct cell stated = {0};
+    if (!numbers.begin || !take_edges(&numbers, &stated))
+        return;
+    const double cell_unit = ipi_unit(text_after(numbers, "cell{"));
+    for (int edge = 0; edge < 3; edge++)
+        for (int axis = 0; axis < 3; axis++)
+            frame->cell.edges[edge][axis] =
+                cell_unit * (is_matrix ? stated.edges[axis][edge] : stated.edges[edge][axis]);
+    const struct text own_unit = text_after(numbers, "{");
+    const bool names_positions = own_unit.begin && own_unit.begin != text_after(numbers, "cell{").begin;
+    for (int axis = 0; axis < 3; axis++)
+        frame->edges[axis][axis] = ipi_unit(names_positions ? own_unit : (struct text){0});
+    frame->unit_is_converted = frame->scaled = frame->edges[0][0] != 1;
+    units_give((struct unit_system){ANGSTROM, NULL}, frame);
 }
 
 /* One flag stands for all three. */
@@ -108,6 +150,7 @@ static void read_key(struct text key, struct text value, struct text rest, struc
     uint64_t step;
     if (text_is(key, "origin") && read_numbers(value, numbers) == 3) {
         memcpy(frame->cell.corner, numbers, sizeof frame->cell.corner);
+        frame->cell.has_corner = true;
     } else if (text_is(key, "pbc")) {
         read_periodic(value, &frame->cell);
     } else if (text_is(key, "time")) {
@@ -121,9 +164,17 @@ static void read_key(struct text key, struct text value, struct text rest, struc
     }
 }
 
-bool xyz_read_comment(struct text comment, struct frame *frame)
+enum comment_cell xyz_read_comment(struct text comment, struct frame *frame)
 {
     frame->cell = (struct cell){.periodic = {true, true, true}};
+    struct text rest = comment;
+    if (take_edges(&rest, &frame->cell) && text_length(take_item(&rest)) == 0)
+        return COMMENT_CELL_BARE;
+    memset(frame->cell.edges, 0, sizeof frame->cell.edges);
+    if (text_after(comment, "CELL(").begin || text_after(comment, "CELL{H}").begin)
+        read_ipi_cell(comment, frame);
+    if (text_starts(text_trim(comment), "Atoms. Timestep"))
+        frame->labels = LABELS_OF_LAMMPS;
     bool from_cp2k = false, understood = true;
     while (text_length(comment) > 0) {
         text_skip(&comment, ",;\"'=:");
@@ -132,18 +183,22 @@ bool xyz_read_comment(struct text comment, struct frame *frame)
         struct text ahead = comment;
         if (text_is(key, "in")) /* As in "coordinates in bohr". */
             read_unit(take_item(&ahead), frame);
+        text_skip(&ahead, "=:");
+        if (cell_edge_count(&frame->cell) == 0 && text_is_among(key, "box boxsize box_size cell celldm abc"))
+            take_edges(&ahead, &frame->cell);
         if (!text_starts(comment, "=") && !(text_starts(comment, ":") && text_is_among(key, "time step timestep")))
             continue;
         comment.begin++;
         const struct text value = take_value(&comment);
+        double numbers[9];
         if (text_is(key, "lattice"))
-            understood = read_lattice(value, &frame->cell);
+            understood = set_edges(numbers, read_numbers(value, numbers), &frame->cell);
         read_key(key, value, comment, frame);
         if (from_cp2k && text_is(key, "time") && !frame->moment.time_unit[0])
             units_give((struct unit_system){NULL, "fs"}, frame);
         from_cp2k = text_is(key, "i");
     }
-    return understood;
+    return understood ? COMMENT_CELL_SOUND : COMMENT_CELL_UNREADABLE;
 }
 
 void xyz_read_cell_line(struct text line, struct cell *cell)
@@ -156,6 +211,7 @@ void xyz_read_cell_line(struct text line, struct cell *cell)
     const struct text name = shape.leading[0];
     if (text_is(name, "offset")) {
         memcpy(cell->corner, numbers, sizeof numbers);
+        cell->has_corner = numbers[0] != 0 || numbers[1] != 0 || numbers[2] != 0;
     } else if (text_is_among(name, "vec1 vec2 vec3 vector1 vector2 vector3")) {
         memcpy(cell->edges[name.end[-1] - '1'], numbers, sizeof numbers);
         cell->periodic[name.end[-1] - '1'] = true;

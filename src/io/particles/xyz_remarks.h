@@ -3,9 +3,14 @@
 
 #include "io/particles/frame.h"
 
-/* Takes the cell, the moment and the unit from the comment's keys. Returns false if it has a Lattice that cannot be
- * read. */
-bool xyz_read_comment(struct text comment, struct frame *frame);
+enum comment_cell {
+    COMMENT_CELL_SOUND, /* Or there is none. */
+    COMMENT_CELL_UNREADABLE,
+    COMMENT_CELL_BARE /* The comment is only numbers, which may be a cell, as PLUMED writes it, or anything else. */
+};
+
+/* Takes the cell, the moment, the unit and the writer from the comment. */
+enum comment_cell xyz_read_comment(struct text comment, struct frame *frame);
 
 /* Takes an edge from a line such as `Vector1 9 0 0` or `VEC1 9 0 0`, and the corner from `Offset 0 0 0`. */
 void xyz_read_cell_line(struct text line, struct cell *cell);

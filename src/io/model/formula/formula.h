@@ -18,6 +18,9 @@ orbray_status formula_compile(struct model *model, const char *flag, const char 
 /* Accepts a zeroed formula, and leaves one. */
 void formula_release(struct formula *formula);
 
+/* Whether it may give a row another value in another frame. */
+bool formula_varies(const struct formula *formula, const struct model *model);
+
 /* For at most MODEL_BATCH particles. Any thread may call it. */
 void formula_run(const struct formula *formula, const struct model *model, size_t first, size_t count, double *out);
 

@@ -231,8 +231,10 @@ static orbray_status emit_derived(struct parser *parser, const char *name, bool 
         return emit_position(parser, axis_named(name));
     if (is_called(name, "position"))
         return emit_length(parser, NULL, 3);
-    if (part_count > 0)
+    if (part_count > 0) {
+        TRY(columns_check_vector(parser->model, parser->flag, name));
         return emit_length(parser, parts, part_count);
+    }
     if (is_called(name, "row") || is_called(name, "index"))
         return parser_emit(parser, (struct instruction){.operation = PUSH_ROW});
     if (is_called(name, "molecule"))
@@ -262,6 +264,10 @@ orbray_status parse_named(struct parser *parser, const struct word *name)
         return parse_text_column(parser, column);
     }
     TRY(column ? emit_column(parser, column) : emit_derived(parser, name->text, &found));
+    if (column && column == columns_find(parser->model, "resid"))
+        TRY(parse_coded_residues(parser, &found));
+    if (column && found)
+        return ORBRAY_OK;
     if (column || found)
         return parse_ranges(parser);
     return alone && parser->model->species ? parse_species(parser, name->text)

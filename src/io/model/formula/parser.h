@@ -52,5 +52,8 @@ bool parser_knows_name(const struct parser *parser, const char *name);
  * That code is replaced by the array. */
 orbray_status parser_settle(struct parser *parser, size_t start, bool **marks);
 
+/* residues.c: the values after `resid`, whose numbers have been emitted, if any has an insertion code as 82A does. */
+orbray_status parse_coded_residues(struct parser *parser, bool *found);
+
 /* keywords.c */
 orbray_status parse_keyword(struct parser *parser, const char *name, bool *found);

@@ -111,6 +111,15 @@ void formula_run(const struct formula *formula, const struct model *model, size_
 }
 /* NOLINTEND(clang-analyzer-core.*) */
 
+bool formula_varies(const struct formula *formula, const struct model *model)
+{
+    for (const struct instruction *step = formula->code; step && step < formula->code + formula->length; step++)
+        if (step->operation == PUSH_POSITION || step->operation == PUSH_MARK || step->operation == PUSH_GROUP ||
+            (step->column && model_column_varies(model, step->column)))
+            return true;
+    return false;
+}
+
 struct marking {
     const struct formula *formula;
     const struct model *model;

@@ -1,0 +1,180 @@
+#include "io/particles/series.h"
+
+#include "base/error.h"
+#include "base/util.h"
+#include "io/name_order.h"
+#include "io/particles/pieces.h"
+#include "io/particles/trajectory.h"
+
+#include <stdlib.h>
+
+static orbray_status no_memory(void)
+{
+    return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the list of files");
+}
+
+static bool has_suffix(const char *path, const char *suffixes)
+{
+    const char *dot = strrchr(basename(path), '.');
+    return dot && text_is_among(text_of(dot + 1), suffixes);
+}
+
+/* A pattern such as dump.* also matches what an earlier run has written: pictures, videos, statistics, raw arrays. */
+static void drop_outputs(struct file_list *list, size_t first)
+{
+    static const char *const kinds[] = {"png jpg jpeg ppm exr mp4 webm gif json", "npy"};
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        bool has_others = false;
+        for (size_t i = first; i < list->count; i++)
+            has_others |= !has_suffix(list->paths[i], kinds[kind]);
+        for (size_t i = list->count; has_others && i-- > first;)
+            if (has_suffix(list->paths[i], kinds[kind]))
+                file_list_remove(list, i);
+    }
+}
+
+struct dated {
+    char *path;
+    double date;
+    size_t place;
+};
+
+static int compare_dates(const void *left, const void *right)
+{
+    const struct dated *a = left, *b = right;
+    return a->date != b->date ? (a->date > b->date) - (a->date < b->date)
+                              : (a->place > b->place) - (a->place < b->place);
+}
+
+/* The order stays unless every file tells its first step, or every file its first time. */
+static orbray_status sort_by_steps(char **paths, size_t count, const struct particle_options *options)
+{
+    struct dated *files = calloc(count, sizeof *files);
+    if (!files)
+        return no_memory();
+    bool by_step = false, all_tell = true;
+    for (size_t i = 0; i < count && all_tell; i++) {
+        const struct moment moment = trajectory_peek(paths[i], options, true).moment;
+        by_step = i == 0 ? moment.has_step : by_step;
+        all_tell = by_step ? moment.has_step : moment.has_time;
+        files[i] = (struct dated){paths[i], by_step ? (double)moment.step : moment.time, i};
+    }
+    if (all_tell)
+        qsort(files, count, sizeof *files, compare_dates);
+    for (size_t i = 0; i < count && all_tell; i++)
+        paths[i] = files[i].path;
+    free(files);
+    return ORBRAY_OK;
+}
+
+static orbray_status sort_files(char **paths, size_t count, const struct particle_options *options)
+{
+    return count < 2 || names_sort(paths, count) ? ORBRAY_OK : sort_by_steps(paths, count, options);
+}
+
+/* Names that were typed stay in their order, but for runs of them that a shell may have made of a pattern. */
+static orbray_status sort_typed(char **paths, size_t count, const struct particle_options *options)
+{
+    if (names_are_in_shell_order(paths, count))
+        return sort_files(paths, count, options);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && names_are_alike(paths[first], paths[end]))
+            end++;
+        if (names_are_in_shell_order(paths + first, end - first))
+            TRY(sort_files(paths + first, end - first, options));
+    }
+    return ORBRAY_OK;
+}
+
+/* A structure names its atoms, which these trajectories do not. A shell may have put it first or last. */
+static void take_topology(struct series *series, const struct particle_options *options)
+{
+    struct file_list *list = &series->files;
+    const size_t ends[] = {0, list->count - 1};
+    if (list->count < 2)
+        return;
+    const struct format *formats[2];
+    for (int end = 0; end < 2; end++)
+        formats[end] = trajectory_peek(list->paths[ends[end]], options, false).format;
+    for (int end = 0; end < 2 && formats[0] && formats[1]; end++) {
+        if (formats[end]->is_structure && formats[1 - end]->lacks_names &&
+            trajectory_peek(list->paths[end ? ends[1] - 1 : 1], options, false).format == formats[1 - end]) {
+            series->topology = list->paths[ends[end]];
+            list->paths[ends[end]] = NULL;
+            file_list_remove(list, ends[end]);
+            return;
+        }
+    }
+}
+
+/* The files of one pattern, or a run of names without any. */
+struct span {
+    size_t end;
+    bool is_pattern;
+};
+
+static orbray_status expand(const struct file_list *names, struct file_list *files, struct span *spans, size_t *count)
+{
+    for (size_t i = 0; i < names->count;) {
+        const size_t first = files->count;
+        const bool is_pattern = file_list_is_pattern(names->paths[i]);
+        if (is_pattern)
+            TRY(file_list_add_matches(files, names->paths[i++]));
+        while (!is_pattern && i < names->count && !file_list_is_pattern(names->paths[i]))
+            TRY(file_list_add(files, names->paths[i++]));
+        if (is_pattern)
+            names_sort(files->paths + first, files->count - first);
+        if (is_pattern || names_are_in_shell_order(files->paths + first, files->count - first))
+            drop_outputs(files, first);
+        spans[(*count)++] = (struct span){files->count, is_pattern};
+    }
+    return ORBRAY_OK;
+}
+
+static orbray_status arrange(const struct file_list *names, const struct particle_options *options, bool seeks_topology,
+                             struct span *spans, struct series *series)
+{
+    struct file_list *files = &series->files;
+    size_t span_count = 0;
+    TRY(expand(names, files, spans, &span_count));
+    const char *first_path = *files->paths;
+    if (seeks_topology)
+        take_topology(series, options);
+    const size_t shift = series->topology == first_path;
+    for (size_t i = 0, first = 0; i < span_count; i++) {
+        const size_t end = MIN(spans[i].end - shift, files->count);
+        TRY((spans[i].is_pattern ? sort_files : sort_typed)(files->paths + first, end - first, options));
+        first = end;
+    }
+    bool names_pieces = false;
+    for (size_t i = 0; i < names->count; i++)
+        names_pieces |= file_list_is_pattern(names->paths[i]) && file_list_names_pieces(names->paths[i]);
+    return pieces_group(files, options, names_pieces, &series->piece_counts);
+}
+
+orbray_status series_create(const struct file_list *names, const struct particle_options *options, bool seeks_topology,
+                            struct series *out)
+{
+    *out = (struct series){0};
+    struct span *spans = calloc(names->count, sizeof *spans);
+    const orbray_status status = spans ? arrange(names, options, seeks_topology, spans, out) : no_memory();
+    free(spans);
+    TRY(status);
+    return (out->stamps = calloc(out->files.count + 1, sizeof *out->stamps)) ? ORBRAY_OK : no_memory();
+}
+
+void series_release(struct series *series)
+{
+    file_list_release(&series->files);
+    free(series->stamps);
+    free(series->piece_counts);
+    free(series->topology);
+    *series = (struct series){0};
+}
+
+void series_describe_file(const struct series *series, size_t file, struct particle_options *options)
+{
+    options->pieces = series->files.paths + file + 1;
+    options->piece_count = series_next(series, file) - file - 1;
+    options->stamps = series->stamps + file;
+}

@@ -1,0 +1,142 @@
+#include "io/particles/unnamed.h"
+
+#include "base/error.h"
+#include "base/util.h"
+#include "io/particles/elements.h"
+#include "io/particles/number.h"
+#include "io/particles/table.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* Fewer rows may count, or be whole, by chance. */
+#define LEAST_COUNTING_ROWS 3
+#define LEAST_WHOLE_ROWS 4
+#define LEAST_ID_ROWS 8
+
+static void note_number(struct unnamed_column *column, double number)
+{
+    column->rises += column->numbers > 0 && number == column->last + 1;
+    column->changes += column->numbers > 0 && number != column->last;
+    column->wholes += number >= 0 && number == floor(number);
+    column->numbers++;
+    column->last = number;
+}
+
+void unnamed_note_numbers(struct unnamed_sample *sample, const double *numbers, size_t width)
+{
+    sample->width = sample->rows++ == 0 ? width : sample->width;
+    for (size_t i = 0; i < MIN(width, UNNAMED_LEADING); i++)
+        note_number(&sample->columns[i], numbers[i]);
+}
+
+void unnamed_note_texts(struct unnamed_sample *sample, const struct text *fields, size_t width)
+{
+    sample->width = sample->rows++ == 0 ? width : sample->width;
+    for (size_t i = 0; i < MIN(width, UNNAMED_LEADING); i++) {
+        struct unnamed_column *column = &sample->columns[i];
+        double number;
+        uint64_t count;
+        if (!number_from_text(fields[i], &number))
+            continue;
+        note_number(column, number);
+        column->bare += text_to_count(fields[i], &count);
+        column->atomic_numbers += i > 0 && number > 0 && number == element_from_symbol(element_letters(fields[i - 1]));
+    }
+}
+
+/* A stray text among numbers is a fault of its row, which is reported when that is read. */
+static bool is_numeric(const struct unnamed_sample *sample, size_t column)
+{
+    return column < MIN(sample->width, UNNAMED_LEADING) && 2 * sample->columns[column].numbers >= sample->rows;
+}
+
+static size_t run_from(const struct unnamed_sample *sample, size_t first)
+{
+    size_t end = first;
+    while (is_numeric(sample, end))
+        end++;
+    return end - first;
+}
+
+static bool is_whole(const struct unnamed_column *column)
+{
+    return column->wholes == column->numbers;
+}
+
+static bool counts(const struct unnamed_column *column, size_t least_rows)
+{
+    return column->numbers >= least_rows && is_whole(column) && column->rises + 1 == column->numbers;
+}
+
+/* Why the first of four columns of numbers looks more like an id or a type than like x; NULL if it does not. */
+static const char *find_doubt(const struct unnamed_column column[4])
+{
+    if (counts(column, LEAST_COUNTING_ROWS) && column[1].changes + column[2].changes > 0)
+        return "counts the rows";
+    const bool printed_apart = column->bare == column->numbers && column[1].bare + column[2].bare + column[3].bare == 0;
+    const bool whole_alone = column->numbers >= LEAST_WHOLE_ROWS && is_whole(column) &&
+                             (column->changes > 0 || column->last == 1) && !is_whole(&column[1]) &&
+                             !is_whole(&column[2]);
+    return printed_apart || whole_alone ? "holds whole numbers, unlike those after it" : NULL;
+}
+
+orbray_status unnamed_refuse(size_t column, size_t width, const char *cause)
+{
+    return error_set(ORBRAY_ERROR_INPUT,
+                     "which of the %zu columns are x, y and z? Column %zu %s. Name them in their order, as in "
+                     "--column-names %s",
+                     width, column + 1, cause, column == 0 ? "id,x,y,z" : "element,id,x,y,z");
+}
+
+static void append_name(struct unnamed_layout *layout, const char *name)
+{
+    const size_t length = strlen(layout->names);
+    snprintf(layout->names + length, sizeof layout->names - length, "%s ", name);
+}
+
+/* The first text is the species; failing that, a number in column 1 that does not merely count. */
+static void name_labels(const struct unnamed_sample *sample, size_t count, struct unnamed_layout *out)
+{
+    size_t species = 0;
+    while (species < count && is_numeric(sample, species))
+        species++;
+    if (species == count && !counts(sample->columns, LEAST_ID_ROWS))
+        species = 0;
+    for (size_t i = 0; i < count; i++)
+        append_name(out, i == species ? "element" : i == 0 ? "id" : "_");
+}
+
+orbray_status unnamed_choose(const struct unnamed_sample *sample, bool species_first, struct unnamed_layout *out)
+{
+    const size_t size = species_first || sample->width > 2 ? 3 : 2;
+    size_t x = 0;
+    while (x < UNNAMED_LEADING && run_from(sample, x) < size)
+        x++;
+    /* Reading the rows will tell what is wrong with them. */
+    if (x == UNNAMED_LEADING)
+        x = sample->width != size || !is_numeric(sample, 0);
+    const struct unnamed_column *columns = sample->columns;
+    x += species_first && x == 0 && run_from(sample, 0) > 3 && is_whole(columns);
+    x += run_from(sample, x) > 3 && columns[x].atomic_numbers == sample->rows;
+    const char *doubt = run_from(sample, x) > 3 ? find_doubt(&columns[x]) : NULL;
+    if (doubt)
+        return unnamed_refuse(x, sample->width, doubt);
+    *out = (struct unnamed_layout){""};
+    name_labels(sample, x, out);
+    append_name(out, size == 3 ? "x y z" : "x y");
+    return ORBRAY_OK;
+}
+
+orbray_status unnamed_add_columns(struct frame *frame, const char *names, size_t width)
+{
+    struct text rest = text_of(names);
+    for (struct text name = text_take_word(&rest); text_length(name) > 0; name = text_take_word(&rest))
+        TRY(text_is(name, "_") ? table_add_numbered_columns(frame, frame->column_count + 1)
+                               : frame_add_column(frame, name, COLUMN_NUMBER));
+    frame_assign_axes(frame);
+    if (!frame_find_role(frame, ROLE_X) || !frame_find_role(frame, ROLE_Y))
+        return error_set(ORBRAY_ERROR_ARGUMENT, "--column-names needs x and y among the names, as in id,x,y,z");
+    frame_assign_usual(frame);
+    return table_add_numbered_columns(frame, width);
+}
