@@ -48,18 +48,37 @@ bool type_values_next(const char **rest, struct type_value *out)
     return true;
 }
 
-static bool has_type(const char *values, const char *type)
+/* The types of a text's entries, sorted. */
+struct type_set {
+    char (*types)[sizeof((struct type_value *)NULL)->type];
+    size_t count;
+};
+
+static int compare_types(const void *a, const void *b)
 {
-    for (struct type_value entry; type_values_next(&values, &entry);)
-        if (strcmp(entry.type, type) == 0)
-            return true;
-    return false;
+    return strcmp(a, b);
 }
 
-static void print_entries(FILE *stream, const char *values, const char *overridden, bool typed)
+static bool list_types(const char *values, struct type_set *out)
+{
+    struct type_value entry;
+    size_t count = 0;
+    for (const char *rest = values; type_values_next(&rest, &entry);)
+        count++;
+    *out = (struct type_set){calloc(count + 1, sizeof *out->types), 0};
+    if (!out->types)
+        return false;
+    while (type_values_next(&values, &entry))
+        memcpy(out->types[out->count++], entry.type, sizeof entry.type);
+    qsort(out->types, out->count, sizeof *out->types, compare_types);
+    return true;
+}
+
+static void print_entries(FILE *stream, const char *values, const struct type_set *overridden, bool typed)
 {
     for (struct type_value entry; type_values_next(&values, &entry);)
-        if ((*entry.type != '\0') == typed && !has_type(overridden, entry.type))
+        if ((*entry.type != '\0') == typed && !(overridden && bsearch(entry.type, overridden->types, overridden->count,
+                                                                      sizeof entry.type, compare_types)))
             fprintf(stream, "%s%s%s%s", ftell(stream) > 0 ? "; " : "", entry.type, typed ? "=" : "", entry.text);
 }
 
@@ -67,14 +86,14 @@ char *type_values_merge(const char *older, const char *newer)
 {
     char *text = NULL;
     size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
-        return NULL;
-    for (int typed = 0; typed < 2; typed++) {
-        print_entries(stream, older, newer, typed);
+    struct type_set overridden;
+    FILE *stream = list_types(newer, &overridden) ? open_memstream(&text, &size) : NULL;
+    for (int typed = 0; stream && typed < 2; typed++) {
+        print_entries(stream, older, &overridden, typed);
         print_entries(stream, newer, NULL, typed);
     }
-    if (fclose(stream) == 0)
+    free(overridden.types);
+    if (stream && fclose(stream) == 0)
         return text;
     free(text);
     return NULL;
