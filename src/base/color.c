@@ -30,11 +30,19 @@ static bool read_code(const char *text, uint32_t *code)
     /* A shell takes an unquoted # for a comment, so people leave it out. */
     const char *digits = text + (*text == '#');
     const size_t length = strspn(digits, "0123456789abcdefABCDEF");
-    const bool short_form = length == 3 && digits > text;
-    *code = (uint32_t)strtoul(digits, NULL, 16);
-    if (short_form)
+    const size_t width = length < 6 && digits > text ? 1 : 2;
+    const bool is_opaque = length == 4 * width && strspn(digits + 3 * width, "fF") == width;
+    *code = (uint32_t)strtoul(digits, NULL, 16) >> (is_opaque ? 4 * width : 0);
+    if (width == 1)
         *code = ((*code & 0xf00) << 8 | (*code & 0xf0) << 4 | (*code & 0xf)) * 0x11;
-    return !digits[length] && (length == 6 || short_form);
+    return !digits[length] && (length == 3 * width || is_opaque);
+}
+
+/* A fourth number is an alpha, which must be opaque. */
+static bool read_numbers(const char *text, double rgba[4])
+{
+    return decimal_parse_list(text, ",", 3, rgba) ||
+           (decimal_parse_list(text, ",", 4, rgba) && (rgba[3] == 1 || rgba[3] == 255));
 }
 
 bool color_from_bytes(const double bytes[3], float color[3])
@@ -56,8 +64,8 @@ bool color_parse(const char *text, float color[3])
     int end = 0;
     const bool linear = strncasecmp(text, "linear", 6) == 0 && sscanf(text + 6, " (%255[^)])%n", inside, &end) == 1 &&
                         end > 0 && !text[6 + end];
-    double rgb[3];
-    if (!decimal_parse_list(linear ? inside : text, ",", 3, rgb))
+    double rgb[4];
+    if (!read_numbers(linear ? inside : text, rgb))
         return false;
     if (!linear && fmax(rgb[0], fmax(rgb[1], rgb[2])) > 1)
         return color_from_bytes(rgb, color);
