@@ -9,6 +9,22 @@
 #include "base/util.h"
 
 #include <stdlib.h>
+#include <unistd.h>
+
+/* A child of fork() has none of the threads that a renderer and its device's driver wait for. */
+static bool is_inherited(const orbray_renderer *renderer)
+{
+    return renderer->process != getpid();
+}
+
+static orbray_status check_process(const orbray_renderer *renderer)
+{
+    if (!is_inherited(renderer))
+        return ORBRAY_OK;
+    return error_set(ORBRAY_ERROR_ARGUMENT,
+                     "the renderer was inherited through fork(), and works only in the process that made it; "
+                     "make a new one here");
+}
 
 orbray_status orbray_renderer_create(const orbray_renderer_desc *desc, orbray_renderer **out)
 {
@@ -20,6 +36,7 @@ orbray_status orbray_renderer_create(const orbray_renderer_desc *desc, orbray_re
         free(renderer);
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for a renderer");
     }
+    renderer->process = getpid();
     renderer->is_fractal = own.fractal;
     renderer->is_steady = own.steady;
     *out = renderer;
@@ -28,7 +45,7 @@ orbray_status orbray_renderer_create(const orbray_renderer_desc *desc, orbray_re
 
 void orbray_renderer_destroy(orbray_renderer *renderer)
 {
-    if (!renderer)
+    if (!renderer || is_inherited(renderer))
         return;
     renderer_leave_device(renderer);
     stage_close(&renderer->stage);
@@ -41,6 +58,7 @@ void orbray_renderer_destroy(orbray_renderer *renderer)
 
 orbray_status orbray_renderer_set_array(orbray_renderer *renderer, const char *name, const orbray_array *array)
 {
+    TRY(check_process(renderer));
     if (renderer->file || renderer->is_fractal)
         return error_set(ORBRAY_ERROR_ARGUMENT, "a renderer of a %s takes no array, such as '%s'",
                          renderer->is_fractal ? "fractal" : "file", name);
@@ -55,6 +73,8 @@ orbray_status orbray_renderer_set_array(orbray_renderer *renderer, const char *n
 
 void orbray_renderer_reset(orbray_renderer *renderer)
 {
+    if (is_inherited(renderer))
+        return;
     renderer->has_picture = false;
     stage_close(&renderer->stage);
     free(renderer->format);
@@ -116,6 +136,7 @@ orbray_status orbray_renderer_draw(orbray_renderer *renderer, const orbray_setti
                                    const orbray_observer *observer)
 {
     orbray_observer listener;
+    TRY(check_process(renderer));
     renderer->has_picture = false;
     TRY(observer_copy(observer, &listener));
     orbray_settings_destroy(renderer->flags);
@@ -131,6 +152,7 @@ orbray_status orbray_renderer_draw(orbray_renderer *renderer, const orbray_setti
 
 static orbray_status check_picture(const orbray_renderer *renderer)
 {
+    TRY(check_process(renderer));
     return renderer->has_picture
                ? ORBRAY_OK
                : error_set(ORBRAY_ERROR_ARGUMENT, "there is no picture: none was drawn, or the last one failed");

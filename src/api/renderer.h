@@ -5,7 +5,10 @@
 #include "api/outputs.h"
 #include "api/stage.h"
 
+#include <sys/types.h>
+
 struct orbray_renderer {
+    pid_t process; /* That created it. */
     char *file;
     bool is_fractal, is_steady;
     struct given given;
