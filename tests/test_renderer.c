@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define COUNT 300
@@ -371,6 +372,63 @@ static void mistakes_are_named_and_leave_it_usable(void **state)
     orbray_settings_destroy(settings);
 }
 
+static void arrays_without_a_position_are_a_tables_columns(void **state)
+{
+    orbray_settings *settings = settings_of(test_device(state), NULL);
+    float xyz[COUNT][3];
+    scatter(8, xyz);
+    orbray_array column = ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3, .type = ORBRAY_FLOAT32);
+    orbray_renderer *whole = renderer_of(&column, false), *table = renderer_of(NULL, false);
+    const orbray_image *expected = draw(whole, settings, NULL);
+    static const char *const headings[] = {"Pos X (nm)", "Pos Y (nm)", "Pos Z (nm)"};
+    column.columns = 1;
+    column.row_stride = sizeof *xyz;
+    assert_ok(orbray_renderer_set_array(table, " cell", &column));
+    assert_refused(orbray_renderer_draw(table, settings, NULL), ORBRAY_ERROR_ARGUMENT, "there are \"cell\"");
+    for (int axis = 2; axis >= 0; axis--) {
+        column.data = *xyz + axis;
+        assert_ok(orbray_renderer_set_array(table, headings[axis], &column));
+    }
+    assert_true(is_same(expected, draw(table, settings, NULL)));
+    orbray_image_destroy(expected);
+    orbray_renderer_destroy(whole);
+    orbray_renderer_destroy(table);
+    orbray_settings_destroy(settings);
+}
+
+static bool blames_fork(orbray_status status)
+{
+    return status == ORBRAY_ERROR_ARGUMENT && strstr(orbray_last_error(), "fork()");
+}
+
+static void a_child_of_fork_is_refused_its_parents_renderer(void **state)
+{
+    orbray_settings *settings = settings_of(test_device(state), "threads", "2", NULL);
+    float xyz[COUNT][3];
+    scatter(9, xyz);
+    const orbray_array positions = ORBRAY_ARRAY(.data = xyz, .rows = COUNT, .columns = 3, .type = ORBRAY_FLOAT32);
+    orbray_renderer *renderer = renderer_of(&positions, false);
+    const orbray_image *expected = draw(renderer, settings, NULL), *image;
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(100);
+        const bool refused = blames_fork(orbray_renderer_set_array(renderer, "position", &positions)) &&
+                             blames_fork(orbray_renderer_draw(renderer, settings, NULL)) &&
+                             blames_fork(orbray_renderer_refine(renderer, NULL)) &&
+                             blames_fork(orbray_renderer_read(renderer, NULL, NULL, &image));
+        orbray_renderer_reset(renderer);
+        orbray_renderer_destroy(renderer);
+        _exit(!refused);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    assert_true(is_same(expected, draw(renderer, settings, NULL)));
+    orbray_image_destroy(expected);
+    orbray_renderer_destroy(renderer);
+    orbray_settings_destroy(settings);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -382,6 +440,8 @@ int main(void)
         cmocka_unit_test(refining_ends_with_the_same_bits),
         cmocka_unit_test(renderers_work_from_separate_threads),
         cmocka_unit_test(mistakes_are_named_and_leave_it_usable),
+        cmocka_unit_test(arrays_without_a_position_are_a_tables_columns),
+        cmocka_unit_test(a_child_of_fork_is_refused_its_parents_renderer),
     };
     return run_on_every_device(tests, COUNT_OF(tests));
 }

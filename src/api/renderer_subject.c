@@ -99,6 +99,9 @@ static orbray_status choose_readers(orbray_renderer *renderer)
         }
         input->owner = renderer->owner;
     }
+    /* Only the host reads a table's headings and colours' names. */
+    if (!given_is_plain(&renderer->given))
+        input->reader = NULL;
     return ORBRAY_OK;
 }
 

@@ -1,7 +1,10 @@
 #include "io/particles/given.h"
 
+#include "base/color.h"
 #include "base/error.h"
+#include "base/srgb.h"
 #include "base/util.h"
+#include "io/particles/text.h"
 #include "scene/sphere_set.h"
 
 #include <math.h>
@@ -39,13 +42,15 @@ const struct given_array *given_find(const struct given *given, const char *name
 
 const struct given_array *given_colors(const struct given *given)
 {
-    const struct given_array *array = given ? given_find(given, "color") : NULL;
-    return array && array->layout.type != ORBRAY_TEXT && array->layout.columns > 1 ? array : NULL;
+    return given ? given_find(given, "color") : NULL;
 }
 
 size_t given_rows(const struct given *given)
 {
     const struct given_array *position = given_find(given, "position");
+    for (size_t i = 0; !position && i < given->count; i++)
+        if (given_is_by_particle(&given->arrays[i]))
+            return given->arrays[i].layout.rows;
     return position ? position->layout.rows : 0;
 }
 
@@ -53,6 +58,18 @@ bool given_is_by_particle(const struct given_array *array)
 {
     return strcmp(array->name, "cell") != 0 && strcmp(array->name, "periodic") != 0 &&
            strcmp(array->name, "bonds") != 0;
+}
+
+bool given_is_plain(const struct given *given)
+{
+    for (const struct given_array *array = given->arrays; array < given->arrays + given->count; array++) {
+        const char *name = array->name;
+        const bool may_be_size = strcasestr(name, "radius") || strcasestr(name, "diameter");
+        if (strchr(name, ' ') || (may_be_size && strcmp(name, "radius") != 0) ||
+            (array->layout.type == ORBRAY_TEXT && text_is_among(text_of(name), "atom symbol color")))
+            return false;
+    }
+    return given_find(given, "position") != NULL;
 }
 
 static orbray_status check_shape(const struct given_array *array)
@@ -136,7 +153,10 @@ orbray_status given_set(struct given *given, const char *name, const orbray_arra
 
 orbray_status given_check(const struct given *given)
 {
-    if (!given_find(given, "position"))
+    bool has_particles = false;
+    for (size_t i = 0; i < given->count && !has_particles; i++)
+        has_particles = given_is_by_particle(&given->arrays[i]);
+    if (!has_particles)
         return error_set(ORBRAY_ERROR_ARGUMENT, "there is nothing to draw: no file, and no array called 'position'");
     for (const struct given_array *array = given->arrays; array < given->arrays + given->count; array++)
         if (given_is_by_particle(array) && array->layout.rows != given_rows(given))
@@ -169,9 +189,26 @@ double given_number(const orbray_array *layout, size_t row, size_t column)
     }
 }
 
+static bool read_color_text(const orbray_array *layout, size_t row, uint32_t *out)
+{
+    const char *at = given_item(layout, row, 0);
+    const struct text spelling = text_trim((struct text){at, at + strnlen(at, layout->columns)});
+    char text[MOST_COLUMNS + 1];
+    memcpy(text, spelling.begin, text_length(spelling));
+    text[text_length(spelling)] = '\0';
+    float linear[3];
+    if (!color_parse(text, linear))
+        return false;
+    for (size_t channel = 0; channel < 3; channel++)
+        *out |= (uint32_t)lroundf(255 * srgb_from_linear(fminf(linear[channel], 1))) << 8 * channel;
+    return true;
+}
+
 bool given_color(const orbray_array *layout, size_t row, uint32_t *out)
 {
     *out = 0;
+    if (layout->type == ORBRAY_TEXT)
+        return read_color_text(layout, row, out);
     for (size_t channel = 0; channel < 3; channel++) {
         const double level = given_number(layout, row, channel) * (layout->type <= ORBRAY_FLOAT64 ? 255 : 1) + 0.5;
         if (!(level >= 0 && level < 256))

@@ -4,13 +4,14 @@
 #include <orbray/orbray.h>
 #include <stdbool.h>
 
-#define GIVEN_MAX_ARRAYS 256
+#define GIVEN_MAX_ARRAYS 1024
+#define GIVEN_NAME_SIZE 128
 /* What messages call them. */
 #define GIVEN_PATH "the arrays"
 
 /* Its columns and strides are never 0. */
 struct given_array {
-    char name[48];
+    char name[GIVEN_NAME_SIZE];
     orbray_array layout;
 };
 
@@ -26,10 +27,12 @@ orbray_status given_check(const struct given *given);
 
 /* NULL if there is none. */
 const struct given_array *given_find(const struct given *given, const char *name);
-/* The array that gives each particle its own red, green and blue, or NULL. `given` may be NULL too. */
+/* The array that gives each particle its own colour, or NULL. `given` may be NULL too. */
 const struct given_array *given_colors(const struct given *given);
 size_t given_rows(const struct given *given);
 bool given_is_by_particle(const struct given_array *array);
+/* Whether there is a "position", no name needs reading as a table's heading, and no colour is a text. */
+bool given_is_plain(const struct given *given);
 
 size_t given_item_size(const orbray_array *layout);
 
@@ -46,5 +49,5 @@ static inline const char *given_item(const orbray_array *layout, size_t row, siz
     return (const char *)layout->data + (ptrdiff_t)row * layout->row_stride + (ptrdiff_t)column * layout->column_stride;
 }
 double given_number(const orbray_array *layout, size_t row, size_t column);
-/* As 0xBBGGRR. Returns false if a channel is out of range. */
+/* As 0xBBGGRR. Returns false if a channel is out of range, or a text is no colour. */
 bool given_color(const orbray_array *layout, size_t row, uint32_t *out);

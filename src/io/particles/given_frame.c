@@ -1,20 +1,22 @@
 /* A caller's arrays in host memory, as a format with one frame. */
+#include "base/color.h"
 #include "base/util.h"
 #include "io/particles/format.h"
-#include "io/particles/given.h"
+#include "io/particles/given_header.h"
 #include "io/particles/molecular.h"
+#include "io/particles/named_columns.h"
+#include "io/particles/number.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #define CHUNK_ROWS ((uint64_t)1 << 15)
 #define MOST_TYPE 9999999
-/* Labels are cut to less than this anyway. */
+/* Words are read only from this much of a text's start. */
 #define MOST_TEXT 64
 #define TAIL_SIZE (MOST_TEXT + sizeof(uint64_t))
 
-enum origin { FROM_NUMBERS, FROM_TEXTS, FROM_TYPE_NUMBERS, FROM_ATOMIC_NUMBERS, FROM_NAMES };
+enum origin { FROM_NUMBERS, FROM_TEXTS, FROM_ATOMIC_NUMBERS, FROM_NAMES };
 
 /* Where a column's values are. The frame's `own` has one for each. */
 struct supply {
@@ -30,39 +32,63 @@ struct supply {
 static struct text text_at(const struct supply *supply, uint64_t row)
 {
     const char *at = given_item(&supply->layout, row, 0);
-    if (at >= supply->tail_start)
-        at = supply->tail + (at - supply->tail_start);
-    return text_trim((struct text){at, at + strnlen(at, MIN(supply->layout.columns, MOST_TEXT))});
+    const struct text text = text_trim((struct text){at, at + strnlen(at, supply->layout.columns)});
+    if (text.begin < supply->tail_start)
+        return text;
+    const char *copy = supply->tail + (text.begin - supply->tail_start);
+    return (struct text){copy, copy + text_length(text)};
 }
 
-static orbray_status spell_type(double number, struct row *row, enum role role)
+/* The species and the category each have half of the row's room. A missing number is an empty label. */
+static orbray_status spell_label(const struct column *column, double number, struct row *row)
 {
-    if (!(fabs(number) <= MOST_TYPE) || number != (int)number)
-        return error_set(ORBRAY_ERROR_INPUT, "the type is not a whole number of up to 7 digits");
-    char *const end = row->spelled + sizeof(uint64_t), *at = end;
-    for (int rest = abs((int)number); rest > 0 || at == end; rest /= 10)
-        *--at = (char)('0' + rest % 10);
-    if (number < 0)
-        *--at = '-';
-    row->texts[role] = (struct text){at, end};
+    char *const begin = row->spelled + (column->role == ROLE_SPECIES ? 0 : sizeof row->spelled / 2), *end = begin;
+    if (!isnan(number)) {
+        if (!(fabs(number) <= MOST_TYPE) || number != (int)number)
+            return error_set(ORBRAY_ERROR_INPUT, "the %s is not a whole number of up to 7 digits", column->name.string);
+        if (number < 0)
+            *end++ = '-';
+        const int whole = abs((int)number);
+        for (int rest = whole; rest > 9; rest /= 10)
+            end++;
+        char *at = ++end;
+        for (int rest = whole; rest > 0 || at == end; rest /= 10)
+            *--at = (char)('0' + rest % 10);
+    }
+    row->texts[column->role] = (struct text){begin, end};
     return ORBRAY_OK;
 }
 
-static orbray_status read_label(const struct supply *all, const struct supply *supply, uint64_t row, enum role role,
-                                struct row *out)
+static orbray_status read_label(const struct supply *all, const struct supply *supply, const struct column *column,
+                                uint64_t row, struct row *out)
 {
+    const enum role role = column->role;
     if (supply->origin == FROM_TEXTS) {
         out->texts[role] = text_at(supply, row);
     } else if (supply->origin == FROM_NAMES) {
         out->texts[role] =
             molecular_symbol(element_from_names(text_at(&all[supply->name], row), text_at(&all[supply->residue], row)));
     } else {
-        const double number = given_number(&supply->layout, row, 0);
-        if (supply->origin == FROM_TYPE_NUMBERS)
-            return spell_type(number, out, role);
+        const double number = given_number(&supply->layout, row, supply->column);
+        if (supply->origin == FROM_NUMBERS)
+            return spell_label(column, number, out);
         if (!(number >= 0 && number < ELEMENT_VIRTUAL) || number != (int)number)
             return error_set(ORBRAY_ERROR_INPUT, "the element is not an atomic number");
         out->texts[role] = molecular_symbol((unsigned)number);
+    }
+    return ORBRAY_OK;
+}
+
+/* A position or a radius that is given as text. */
+static orbray_status parse_numbers(const struct supply *supply, const struct column *column, uint64_t first,
+                                   size_t count, struct row *out)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct excerpt cell = text_excerpt(text_at(supply, first + i));
+        char padded[2 * sizeof cell] = "";
+        memcpy(padded, &cell, sizeof cell);
+        if (!number_from_text(text_of(padded), &out[i].numbers[column->role]))
+            return error_set(ORBRAY_ERROR_INPUT, "%s is '%s', which is not a number", column->name.string, padded);
     }
     return ORBRAY_OK;
 }
@@ -88,98 +114,165 @@ static void read_numbers(const struct supply *supply, uint64_t first, size_t cou
 
 static orbray_status read_rows(const struct frame *frame, struct chunk *chunk, size_t count, struct row *out)
 {
-    const struct supply *supplies = frame->own;
-    for (size_t column = 0; column < frame->used_columns; column++) {
-        const enum role role = frame->columns[column].role;
-        if (role < ROLE_SPECIES)
-            read_numbers(&supplies[column], chunk->row, count, role, out);
-        for (size_t i = 0; role >= ROLE_SPECIES && role != ROLE_NONE && i < count; i++)
-            TRY(read_label(supplies, &supplies[column], chunk->row + i, role, &out[i]));
+    const struct supply *supplies = frame->own, *supply = supplies;
+    for (const struct column *column = frame->columns; column < frame->columns + frame->used_columns;
+         column++, supply++) {
+        if (column->role < ROLE_SPECIES && supply->origin == FROM_TEXTS)
+            TRY(parse_numbers(supply, column, chunk->row, count, out));
+        else if (column->role < ROLE_SPECIES)
+            read_numbers(supply, chunk->row, count, column->role, out);
+        for (size_t i = 0; column->role >= ROLE_SPECIES && column->role != ROLE_NONE && i < count; i++)
+            TRY(read_label(supplies, supply, column, chunk->row + i, &out[i]));
     }
     return ORBRAY_OK;
 }
 
-static orbray_status add_column(struct frame *frame, const char *name, struct supply supply)
+static struct supply supply_of(const struct given_array *array, size_t column)
 {
-    TRY(frame_add_column(frame, text_of(name), supply.origin == FROM_NUMBERS ? COLUMN_NUMBER : COLUMN_TEXT));
-    struct column *column = &frame->columns[frame->column_count - 1];
-    /* Another spelling of "type" may have made it a column of labels. */
-    if (supply.origin == FROM_NUMBERS)
-        column->kind = COLUMN_NUMBER;
+    struct supply supply = {.layout = array->layout,
+                            .column = column,
+                            .origin = array->layout.type == ORBRAY_TEXT     ? FROM_TEXTS
+                                      : strcmp(array->name, "element") == 0 ? FROM_ATOMIC_NUMBERS
+                                                                            : FROM_NUMBERS};
     if (supply.origin == FROM_TEXTS) {
         const struct given_span span = given_span(&supply.layout);
         const size_t size = MIN(span.size, TAIL_SIZE);
         supply.tail_start = (const char *)supply.layout.data + span.start + (span.size - size);
         memcpy(supply.tail, supply.tail_start, size);
     }
-    ((struct supply *)frame->own)[frame->column_count - 1] = supply;
+    return supply;
+}
+
+/* Without a `header`, the arrays' names are taken as they are. */
+static orbray_status add_column(const struct given_array *array, size_t part, struct cells *header, struct frame *frame)
+{
+    const struct given_heading own = given_heading(array, part);
+    struct heading heading = {.name = text_of(own.string)};
+    if (header)
+        headings_take(header, &heading);
+    TRY(named_columns_add(frame, &heading));
+    struct column *column = &frame->columns[frame->column_count - 1];
+    if (array->layout.type == ORBRAY_TEXT && column->kind == COLUMN_NUMBER)
+        column->kind = COLUMN_TEXT;
+    ((struct supply *)frame->own)[frame->column_count - 1] = supply_of(array, part);
     return ORBRAY_OK;
 }
 
-static orbray_status add_array(struct frame *frame, const struct given_array *array)
+static orbray_status add_arrays(const struct given *given, struct cells *header, struct frame *frame)
 {
-    struct supply supply = {.layout = array->layout,
-                            .origin = array->layout.type == ORBRAY_TEXT     ? FROM_TEXTS
-                                      : strcmp(array->name, "type") == 0    ? FROM_TYPE_NUMBERS
-                                      : strcmp(array->name, "element") == 0 ? FROM_ATOMIC_NUMBERS
-                                                                            : FROM_NUMBERS};
-    const size_t count = supply.origin == FROM_NUMBERS ? array->layout.columns : 1;
-    for (; supply.column < count; supply.column++) {
-        char name[sizeof array->name + 32] = "";
-        if (strcmp(array->name, "position") == 0)
-            *name = "xyz"[supply.column];
-        else if (count == 1)
-            snprintf(name, sizeof name, "%s", array->name);
-        else if (count <= 3)
-            snprintf(name, sizeof name, "%s_%c", array->name, "xyz"[supply.column]);
-        else
-            snprintf(name, sizeof name, "%s[%zu]", array->name, supply.column + 1);
-        TRY(add_column(frame, name, supply));
-    }
+    const struct given_array *arrays[GIVEN_MAX_ARRAYS];
+    const size_t count = given_list_by_particle(given, arrays);
+    size_t width = 0;
+    for (size_t i = 0; i < count; i++)
+        width += given_width(arrays[i]);
+    /* One more is for elements that names tell. */
+    if (!(frame->own = calloc(width + 1, sizeof(struct supply))))
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the columns");
+    for (size_t i = 0; i < count; i++)
+        for (size_t part = 0; part < given_width(arrays[i]); part++)
+            TRY(add_column(arrays[i], part, header, frame));
     return ORBRAY_OK;
 }
 
 /* As in a gro file, the names of atoms and residues tell the elements. */
-static orbray_status assign_roles(struct frame *frame)
+static orbray_status add_elements(struct frame *frame)
 {
     const struct column *name = frame_find_name(frame, "name"), *residue = frame_find_name(frame, "resname");
-    if (name && residue && name->kind == COLUMN_TEXT && residue->kind == COLUMN_TEXT &&
-        !frame_find_name(frame, "element")) {
-        TRY(add_column(frame, "element",
-                       (struct supply){.origin = FROM_NAMES,
-                                       .name = (size_t)(name - frame->columns),
-                                       .residue = (size_t)(residue - frame->columns)}));
-        frame->load = molecular_choose_species;
-    }
-    const struct supply *x = frame->own;
-    for (size_t axis = 0; axis < x->layout.columns; axis++)
+    if (!name || !residue || name->kind != COLUMN_TEXT || residue->kind != COLUMN_TEXT ||
+        frame_find_name(frame, "element"))
+        return ORBRAY_OK;
+    ((struct supply *)frame->own)[frame->column_count] = (struct supply){
+        .origin = FROM_NAMES, .name = (size_t)(name - frame->columns), .residue = (size_t)(residue - frame->columns)};
+    frame->load = molecular_choose_species;
+    return frame_add_column(frame, text_of("element"), COLUMN_TEXT);
+}
+
+static orbray_status add_plain_columns(const struct given *given, struct frame *frame)
+{
+    TRY(add_arrays(given, NULL, frame));
+    TRY(add_elements(frame));
+    for (size_t axis = 0; axis < given_find(given, "position")->layout.columns; axis++)
         frame_assign(frame, &frame->columns[axis], (enum role)axis);
     frame_assign_usual(frame);
-    /* A text that is called "diameter" is none. */
-    struct column *radius = frame_find_role(frame, ROLE_RADIUS);
-    if (radius && radius->kind != COLUMN_NUMBER)
-        radius->role = ROLE_NONE;
-    frame->floats = x->layout.type == ORBRAY_FLOAT32;
     return ORBRAY_OK;
 }
 
-static orbray_status add_columns(const struct given *given, struct frame *frame)
+static bool is_all_missing(const struct supply *supply)
 {
-    size_t count = 1;
-    for (size_t i = 0; i < given->count; i++)
-        count += given->arrays[i].layout.columns;
-    if (!(frame->own = calloc(count, sizeof(struct supply))))
-        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the columns");
-    const struct given_array *position = given_find(given, "position");
-    TRY(add_array(frame, position));
-    for (const struct given_array *array = given->arrays; array < given->arrays + given->count; array++)
-        if (array != position && given_is_by_particle(array))
-            TRY(add_array(frame, array));
-    TRY(assign_roles(frame));
+    for (size_t row = 0; row < supply->layout.rows; row++)
+        if (supply->origin == FROM_TEXTS ? text_length(text_at(supply, row)) > 0
+                                         : !isnan(given_number(&supply->layout, row, supply->column)))
+            return false;
+    return true;
+}
+
+static orbray_status add_named_columns(const struct reader *reader, struct given_header *header, struct frame *frame)
+{
+    const struct given *given = reader->source.options->given;
+    struct cells rest = header->cells;
+    TRY(add_arrays(given, &rest, frame));
+    const struct supply *supplies = frame->own;
+    const bool has_position = given_find(given, "position");
+    size_t *z = &header->axes.columns[ROLE_Z];
+    if (has_position) {
+        TRY(add_elements(frame));
+    } else {
+        named_columns_warn_of_unused_z(reader, header->cells, &header->axes);
+        if (*z != NO_COLUMN && is_all_missing(&supplies[*z]))
+            *z = NO_COLUMN;
+    }
+    named_columns_assign(reader, header->cells, &header->axes, 0, frame);
+    named_columns_assign_symbols(frame);
+    /* Beside a position, a text that is called "diameter" is none. */
+    struct column *radius = frame_find_role(frame, ROLE_RADIUS);
+    if (has_position && radius && radius->kind != COLUMN_NUMBER)
+        radius->role = ROLE_NONE;
+    return ORBRAY_OK;
+}
+
+static orbray_status add_columns(const struct reader *reader, struct frame *frame)
+{
+    const struct given *given = reader->source.options->given;
+    if (given_is_plain(given))
+        return add_plain_columns(given, frame);
+    struct given_header header;
+    orbray_status status = given_header_read(given, &header);
+    if (status == ORBRAY_OK)
+        status = add_named_columns(reader, &header, frame);
+    free(header.text);
+    return status;
+}
+
+static bool has_float_positions(const struct frame *frame)
+{
+    const struct supply *supplies = frame->own;
+    for (size_t i = 0; i < frame->used_columns; i++)
+        if (frame->columns[i].role <= ROLE_Z && supplies[i].layout.type != ORBRAY_FLOAT32)
+            return false;
+    return !frame->scaled;
+}
+
+static orbray_status add_rows(const struct reader *reader, struct frame *frame)
+{
+    TRY(add_columns(reader, frame));
+    frame->floats = has_float_positions(frame);
     TRY(frame_add_chunks(frame, divide_up(frame->count, CHUNK_ROWS)));
     for (size_t i = 0; i < frame->chunk_count; i++)
         frame->chunks[i] =
             (struct chunk){.row = i * CHUNK_ROWS, .row_count = MIN(CHUNK_ROWS, frame->count - i * CHUNK_ROWS)};
+    return ORBRAY_OK;
+}
+
+static orbray_status check_color_texts(const struct reader *reader, const struct given_array *colors)
+{
+    const struct supply supply = supply_of(colors, 0);
+    uint32_t color;
+    for (size_t row = 0; row < colors->layout.rows; row++)
+        if (!given_color(&colors->layout, row, &color))
+            return reader_error(reader,
+                                "row %zu: '%s' is not a colour, which is " COLOR_SPELLINGS
+                                "; for a colour by category, use --color-by",
+                                row, text_name(text_at(&supply, row)).string);
     return ORBRAY_OK;
 }
 
@@ -201,7 +294,7 @@ static orbray_status read_bonds(const struct reader *reader, const orbray_array 
     frame->bonds.complete = true;
     for (size_t row = 0; row < pairs->rows; row++) {
         const double from = given_number(pairs, row, 0), to = given_number(pairs, row, 1);
-        if (!(from >= 0 && to >= 0 && fmax(from, to) < (double)frame->count))
+        if (!(from >= 0 && to >= 0 && fmax(from, to) < (double)frame->count) || from != floor(from) || to != floor(to))
             return reader_error(reader, "bond %zu has an end that is not a row of the positions, from 0", row);
         TRY(file_bonds_add(&frame->bonds, (int64_t)from, (int64_t)to));
     }
@@ -211,14 +304,16 @@ static orbray_status read_bonds(const struct reader *reader, const orbray_array 
 static orbray_status next_frame(struct reader *reader, struct frame *out)
 {
     const struct particle_options *options = reader->source.options;
-    const struct given_array *bonds = given_find(options->given, "bonds");
+    const struct given_array *bonds = given_find(options->given, "bonds"), *colors = given_colors(options->given);
     if (reader->frames > 0)
         return ORBRAY_OK;
     out->read_rows = read_rows;
     out->count = given_rows(options->given);
     out->cell = read_cell(options->given);
     if (out->count > 0)
-        TRY(add_columns(options->given, out));
+        TRY(add_rows(reader, out));
+    if (out->count > 0 && colors && colors->layout.type == ORBRAY_TEXT)
+        TRY(check_color_texts(reader, colors));
     return bonds && options->wants_bonds ? read_bonds(reader, &bonds->layout, out) : ORBRAY_OK;
 }
 
