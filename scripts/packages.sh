@@ -19,7 +19,7 @@ for group; do
         wanted="$wanted libcmocka-dev libpng-dev python3-numpy python3-pil python3-pytest python3-pytest-xdist"
         wanted="$wanted ocl-icd-libopencl1 pocl-opencl-icd python3-jsonschema openexr"
         wanted="$wanted ffmpeg libopenmpi-dev openmpi-bin chromium python3-websocket python3-pip"
-        wanted="$wanted g++ abigail-tools man-db zsh bash-completion python3-ase python3-mdanalysis"
+        wanted="$wanted g++ abigail-tools man-db zsh bash-completion python3-ase python3-mdanalysis python3-pandas"
         ;;
     lint) wanted="$wanted clang clang-format clang-tidy shellcheck python3-venv eslint node-typescript" ;;
     dist) wanted="$wanted patchelf dpkg-dev file python3-venv" ;;

@@ -232,6 +232,7 @@ def test_refining_reaches_the_whole_picture(package):
         (POSITIONS, {"radius": -np.ones(400)}, "InputError", "row 0: the radius is negative"),
         (POSITIONS, {"color": np.full((400, 3), 300)}, "InputError", "colour is out of range"),
         (POSITIONS, {"bonds": [[0, 400]]}, "InputError", "bond 0"),
+        (POSITIONS, {"bonds": [[0, 1.5]]}, "InputError", "bond 0"),
         (POSITIONS, {"types": POSITIONS[:, 0]}, "InputError", "row 0: the type is not a whole number"),
         (POSITIONS, {"label": "a\0b"}, "ArgumentError", "zero byte"),
         (POSITIONS, {"opacity": np.ones(400)}, "ArgumentError", "but no array"),
@@ -337,10 +338,55 @@ with concurrent.futures.ThreadPoolExecutor(6) as pool:
     assert subprocess.check_output([sys.executable, "-c", program], text=True, env=environment) == "1\n"
 
 
+def run_forking(package, program):
+    """Gives what it prints. The alarm ends a child that hangs."""
+    prelude = """import gc, multiprocessing, os, signal, threading, numpy, orbray
+os.register_at_fork(after_in_child=lambda: signal.alarm(100))
+positions = numpy.random.default_rng(1).normal(size=(400, 3))
+"""
+    environment = {**os.environ, "PYTHONPATH": str(Path(package.__file__).parent.parent)}
+    return subprocess.check_output([sys.executable, "-c", prelude + program], text=True, env=environment, timeout=300)
+
+
+def test_a_renderer_that_is_inherited_through_fork_raises(package, device):
+    """At the fork, one renderer is idle and another thread is drawing with the other."""
+    program = f"""if True:
+        idle, busy = orbray.Renderer(positions, size=(32, 32), device="{device}"), orbray.Renderer(positions)
+        before, drawing, forked = idle.render(), threading.Event(), threading.Event()
+        progress = lambda _: (drawing.set(), forked.wait())
+        threading.Thread(target=lambda: busy.render(progress=progress, time_limit=0.5, **{ENDLESS})).start()
+        drawing.wait()
+        if os.fork() == 0:
+            for call in (idle.render, idle.refine, idle.update, idle.reset, busy.render):
+                try:
+                    call()
+                except orbray.ArgumentError as error:
+                    print("fork()" in str(error), end=" ", flush=True)
+            busy.close()
+            del idle, call
+            gc.collect()
+            os._exit(0)
+        forked.set()
+        print(os.wait()[1], numpy.array_equal(idle.render(), before))
+    """
+    assert run_forking(package, program) == "True True True True True 0 True\n"
+
+
+def test_the_children_of_a_fork_draw_pictures_of_their_own(package):
+    program = """if True:
+        def draw(azimuth):
+            return orbray.render(positions, size=(32, 32), azimuth=azimuth, device="cpu")
+        expected = [draw(azimuth) for azimuth in range(4)]
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            print(numpy.array_equal(pool.map(draw, range(4)), expected))
+    """
+    assert run_forking(package, program) == "True\n"
+
+
 def test_the_manuals_examples_run(package, trajectory):
     manual = (Path(__file__).resolve().parent.parent / "docs" / "python.md").read_text()
     exec("".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
-    for name in ("cloud", "figure", "frame007", "seahorse", "step4"):
+    for name in ("cloud", "figure", "frame007", "seahorse", "table", "rows", "step4"):
         assert np.asarray(Image.open(f"{name}.png")).std() > 10
 
 

@@ -57,7 +57,7 @@ def test_shapes_of_positions_and_radii(draw):
         {"color": np.eye(3) * (1 + 1e-15)},
         {"color": [[1, 0, 0], [0, 1, 0], [0, 0, 1]]},
         {"color": np.eye(3) * 255},
-        {"color": np.eye(3, 4, dtype=np.uint8) * 255},
+        {"color": np.c_[np.eye(3), [1, 1, 1]].astype(np.uint8) * 255},
         {"color": ["red", "lime", "#00f"]},
         {"color": np.array(["#ff0000", "#00FF00", "#0000ff"], object)},
         {"types": [5, -2, 0], "color": {5: "red", -2: (0, 1, 0), 0: (0, 0, 255)}},
@@ -115,6 +115,39 @@ def test_ase_atoms_look_like_their_file(package, draw, tmp_path):
     assert np.array_equal(renderer.render(), draw(atoms))
 
 
+@pytest.mark.parametrize("count", [3, 6])
+def test_a_calculators_results_are_columns_while_they_hold(package, draw, count):
+    """A dipole has 3 numbers and a stress 6, but neither is by atom."""
+    atoms = pytest.importorskip("ase").Atoms(f"Cu{count}", WHOLE[:count] / 20)
+    shapes = {"forces": (count, 3), "energies": count, "charges": count, "magmoms": count, "stresses": (count, 6)}
+    results = {name: RANDOM.random(shape) for name, shape in {**shapes, "dipole": 3, "stress": 6}.items()}
+    atoms.calc = pytest.importorskip("ase.calculators.singlepoint").SinglePointCalculator(atoms, energy=1, **results)
+    for name in ("forces", "energies", "charges", "magmoms"):
+        assert np.array_equal(draw(atoms, color_by=name), draw(atoms, color_by=results[name]))
+    assert np.array_equal(draw(atoms, color_by="stresses[5]"), draw(atoms, color_by=results["stresses"][:, 4]))
+    for name in ("dipole", "stress"):
+        with pytest.raises(package.InputError, match=f"no column '{name}'"):
+            draw(atoms, color_by=name)
+    renderer = package.Renderer(atoms, color_by="forces")
+    atoms.rattle()
+    for source in (atoms.positions, atoms):
+        renderer.update(source)
+        with pytest.raises(package.InputError, match="no column 'forces'"):
+            renderer.render()
+
+
+def test_drawing_starts_no_calculation(draw):
+    atoms = pytest.importorskip("ase").Atoms("Cu3", ROW * (1, 0, 0) + np.eye(3) / 2)
+    atoms.calc = pytest.importorskip("ase.calculators.emt").EMT()
+    draw(atoms)
+    assert atoms.calc.results == {}
+    forces = atoms.get_forces()
+    assert np.array_equal(draw(atoms, color_by="force"), draw(atoms, color_by=forces))
+    atoms.rattle()
+    draw(atoms)
+    assert np.array_equal(atoms.calc.results["forces"], forces)
+
+
 def test_types_that_are_given_to_atoms_colour_them(draw):
     atoms = pytest.importorskip("ase").Atoms("Cu3", ROW)
     view = {"view": "top", "ortho": 8, "shading": "flat", "radius": 1, "types": [1, 2, 1]}
@@ -161,6 +194,22 @@ def test_an_atom_group_looks_like_its_file(package, draw, tmp_path):
     assert_alike(draw(ions, style="sticks"), draw(ions.positions, elements=["O", "Ca"], bonds=[[1, 0]], style="sticks"))
 
 
+PQR = """\
+ATOM      1  N   ALA    82       1.000   1.000   1.000 -0.4000 1.8240
+ATOM      2  CA  GLY    82A      4.400   1.000   1.000  0.1000 0.6000
+ATOM      3  O   SER    82B      3.000   4.300   1.500 -0.5000 2.6612
+"""
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_an_atom_group_brings_its_radii_and_insertion_codes(draw, tmp_path):
+    (path := tmp_path / "a.pqr").write_text(PQR)
+    universe = pytest.importorskip("MDAnalysis").Universe(str(path))
+    alike = {"elements": ["N", "C", "O"], "radius": [1.824, 0.6, 2.6612]}
+    assert np.array_equal(draw(universe), draw(universe.atoms.positions, **alike))
+    assert np.array_equal(draw(universe, select="icode A"), draw(universe.atoms[[1]]))
+
+
 @pytest.fixture(params=["torch", "cupy"])
 def to_gpu(request, usable_devices):
     if "cuda" not in usable_devices:
@@ -192,6 +241,22 @@ def test_gpu_arrays_give_the_hosts_picture(draw, to_gpu, make_keywords, device):
         strided = to_gpu(np.ascontiguousarray(np.repeat(positions, 2, axis=0).T)).T[::2]
         expected = draw(positions, device=device, **make_keywords(np.asarray))
         assert np.array_equal(draw(strided, device=device, **make_keywords(to_gpu)), expected)
+
+
+def test_tables_and_alphas_on_the_gpu(package, draw, to_gpu):
+    positions, radii, types = MANY["position"], MANY["radius"], MANY["type"]
+    expected = draw(positions, radius=radii, types=types, device="cuda")
+    for table in ({"position": positions}, dict(zip("XYZ", positions.T.copy(), strict=True))):
+        on_gpu = {name: to_gpu(array) for name, array in {"type": types, **table, "radius": radii}.items()}
+        assert np.array_equal(draw(on_gpu), expected)
+    wide = to_gpu(np.column_stack([np.arange(len(radii)), positions, radii, types]))
+    assert np.array_equal(draw(wide, column_names="id,x,y,z,radius,type"), expected)
+    with pytest.raises(package.ArgumentError, match="column_names"):
+        draw(wide[:, :4])
+    for alphas in (np.ones(len(types)), np.full(len(types), 0.5), types / 3):
+        rgba = np.column_stack([np.eye(4, 3)[types], alphas])
+        expected = draw(positions, radius=0.5, color=rgba, device="cuda")
+        assert np.array_equal(draw(to_gpu(positions), radius=0.5, color=to_gpu(rgba)), expected)
 
 
 def test_a_steady_renderer_draws_the_same_on_whatever_reads_its_arrays(package, device):

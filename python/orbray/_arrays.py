@@ -1,6 +1,9 @@
 """Describes an array of NumPy, CuPy, PyTorch or the like to the library, without copying it where that can be."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -18,21 +21,63 @@ def is_on_gpu(values: Any) -> bool:
     return hasattr(values, "__cuda_array_interface__")
 
 
+def on_host(array: Any) -> Any:
+    """Of what `as_array` gave."""
+    if not is_on_gpu(array):
+        return array
+    # These are PyTorch's, CuPy's and Numba's.
+    copy = next((getattr(array, name) for name in ("cpu", "get", "copy_to_host") if hasattr(array, name)), None)
+    return np.asarray(copy() if copy else array)
+
+
+def is_missing(cell: object) -> bool:
+    is_nan = isinstance(cell, float | np.floating) and cell != cell
+    return is_nan or cell is None or type(cell).__name__ in ("NAType", "NaTType")
+
+
+def from_objects(array: Any) -> Any:
+    """A column of texts has only texts, and one of numbers a type of numbers. Missing cells are empty, or NaN.
+
+    Cells that each hold as many numbers become rows.
+    """
+    kinds = set(map(type, array))
+    if kinds <= {str} or kinds == {bytes}:
+        return array
+    cells = array.tolist()
+    if any(issubclass(kind, str) for kind in kinds):
+        return np.array(["" if is_missing(cell) else str(cell) for cell in cells], object)
+    if all(isinstance(cell, Real | Decimal | np.bool_) or is_missing(cell) for cell in cells):
+        numbers = np.array([np.nan if is_missing(cell) else cell for cell in cells])
+        return numbers.astype(float) if numbers.dtype == object else numbers
+    if kinds <= {list, tuple, np.ndarray}:
+        with suppress(TypeError, ValueError):
+            return np.array(cells, float)
+    return array
+
+
 def as_array(values: Any) -> Any:
     """Leaves what is on a GPU there, and makes a NumPy array of anything else."""
-    if hasattr(values, "detach"):
+    if hasattr(type(values), "detach"):
         values = values.detach()
         if values.is_floating_point() and values.element_size() < 4:
             values = values.float()
     if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
-        return np.ma.filled(values.astype(float), np.nan)
-    return values if is_on_gpu(values) else np.asarray(values)
+        return np.ma.filled(values, "") if is_text(values.data) else np.ma.filled(values.astype(float), np.nan)
+    if is_on_gpu(values):
+        return values
+    # Arrow gives NumPy a category in place of a missing one.
+    if hasattr(getattr(values, "type", None), "index_type"):
+        values = values.cast(values.type.value_type)
+    array = np.asarray(values)
+    return from_objects(array) if array.dtype == object and array.ndim == 1 else array
 
 
 def is_text(array: Any) -> bool:
     if is_on_gpu(array):
         return False
-    return array.dtype.kind in "SUT" or (array.dtype == object and array.size > 0 and isinstance(array.flat[0], str))
+    if array.dtype == object:
+        return array.size > 0 and isinstance(array.flat[0], str | bytes)
+    return array.dtype.kind in "SUT"
 
 
 def as_bytes(array: Any) -> Any:

@@ -29,17 +29,17 @@ def render(source: Any, /, *, output: FilePath, **keywords: Any) -> None: ...
 @overload
 def render(source: Any, /, *, output: None = None, **keywords: Any) -> Image: ...
 def render(source: Any, /, *, output: FilePath | None = None, **keywords: Any) -> Image | None:
-    """Draws positions, ASE atoms, an MDAnalysis atom group, a particle file or a scene.
+    """Draws positions, a table, ASE atoms, an MDAnalysis atom group, a particle file or a scene.
 
     The keywords are the command's flags, with underscores: `size=(800, 600)`, `color_by="z"`, `look="figure"`.
     Besides, `radius`, `color`, `color_by`, `types` and `elements` take an array with a row for each particle, `cell`
-    and `bonds` take arrays, and `columns` a dictionary of them. `raw=["id", "depth"]` fills `Image.raw`, and
-    `progress` is called with the share that is done.
+    and `bonds` take arrays, and `columns` a dictionary of them. `column_names` names an array's columns.
+    `raw=["id", "depth"]` fills `Image.raw`, and `progress` is called with the share that is done.
 
     With `output`, the picture is written there and not returned. That of a file may be a movie.
     """
     if output is None:
-        return draw_once(Renderer(source, steady=False), keywords)
+        return draw_once(Renderer(source, steady=False, column_names=keywords.pop("column_names", None)), keywords)
     if is_path(source):
         write_files(lib.orbray_render, source, {"output": output, **keywords})
         return None

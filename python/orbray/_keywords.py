@@ -2,53 +2,18 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, as_array, describe, is_on_gpu, is_text
+from ._arrays import as_array, is_on_gpu, is_text
+from ._colors import of_color, of_levels
 from ._library import ArgumentError
+from ._meaning import Meaning, of_arrays, of_unnamed_array
+from ._tables import as_column, columns_of, heading_of
 
 COLUMNS = {"radius": "radius", "radius_by": "radius", "types": "type", "elements": "element"}
-MAY_BE_ARRAYS = (*COLUMNS, "color", "color_by", "select", "cell", "bonds", "opacity", "material")
-
-
-@dataclass
-class Meaning:
-    arrays: dict[str, Array] = field(default_factory=dict)
-    settings: dict[str, Any] = field(default_factory=dict)
-
-
-def of_arrays(arrays: Mapping[str, Any], **settings: Any) -> Meaning:
-    return Meaning({name: describe(name, values) for name, values in arrays.items()}, settings)
-
-
-def of_color_names(names: Any) -> Meaning:
-    distinct, indices = np.unique(names.astype(str), return_inverse=True)
-    if all(len(name) == 7 and name[0] == "#" for name in distinct):
-        table = np.frombuffer(bytes.fromhex("".join(distinct).replace("#", "")), np.uint8).reshape(-1, 3)
-        return of_arrays({"color": table[indices]})
-    return of_arrays({"color": names}, color_by="color", color={name: name for name in distinct})
-
-
-def of_levels(levels: Any) -> Meaning:
-    """Whole numbers may be fractions too, if none is above 1. Floats that are far above go to 255."""
-    if not is_on_gpu(levels) and levels.dtype != np.uint8 and levels.size > 0:
-        greatest, are_floats = levels[:, :3].max(), levels.dtype.kind == "f"
-        if greatest > 2 if are_floats else greatest <= 1:
-            levels = levels / (255 if are_floats else 1)
-    return of_arrays({"color": levels})
-
-
-def of_color(value: Any, array: Any, count: int) -> Meaning:
-    shape = tuple(array.shape)
-    if is_text(array):
-        return of_color_names(array)
-    is_typed_out = isinstance(value, tuple | list) and len(shape) == 1
-    if shape in ((3,), (4,), (1, 3), (1, 4)) and (shape[0] != count or is_typed_out):
-        return Meaning(settings={"color": array.reshape(-1)[:3]})
-    return of_levels(array) if len(shape) == 2 else of_arrays({"value": array}, color_by="value")
+MAY_BE_ARRAYS = (*COLUMNS, "color_by", "select", "cell", "bonds", "opacity", "material")
 
 
 def of_cell(array: Any) -> Meaning:
@@ -66,13 +31,31 @@ def of_bonds(array: Any) -> Meaning:
     return of_arrays({"bonds": array}, bonds="file") if array.shape[0] else Meaning()
 
 
-def of_array(keyword: str, value: Any, array: Any, count: int) -> Meaning:
-    if keyword == "color":
-        return of_color(value, array, count)
+def of_mask(array: Any) -> Meaning:
+    """A missing value selects nothing."""
+    may_lack = not is_on_gpu(array) and array.dtype.kind == "f"
+    return of_unnamed_array("selected", np.nan_to_num(array) if may_lack else array, select="selected != 0")
+
+
+def of_columns(table: Any) -> Meaning:
+    if (columns := columns_of(table)) is None:
+        raise ArgumentError("columns takes a dictionary of arrays, by their names, or a data frame")
+    arrays = {heading_of(label): as_array(values) for label, values in columns}
+    if (color := arrays.pop("color", None)) is None:
+        return of_arrays(arrays)
+    if len(color.shape) != 2:
+        return of_arrays({**arrays, " color": color})
+    colors = of_levels(color)
+    return Meaning(of_arrays(arrays).arrays | colors.arrays, colors.settings)
+
+
+def of_array(keyword: str, array: Any) -> Meaning:
+    if keyword in ("color_by", "types") and not is_on_gpu(array) and array.dtype == object:
+        array = as_column(array)
     if keyword == "color_by":
-        return of_arrays({"value": array}, color_by="value")
+        return of_unnamed_array("value", array, color_by="value")
     if keyword == "select":
-        return of_arrays({"selected": array}, select="selected != 0")
+        return of_mask(array)
     if keyword == "cell":
         return of_cell(array)
     if keyword not in COLUMNS:
@@ -83,9 +66,9 @@ def of_array(keyword: str, value: Any, array: Any, count: int) -> Meaning:
 def meaning_of(keyword: str, value: Any, count: int) -> Meaning:
     """`count` is the number of particles, or -1 if they come from a file."""
     if keyword == "columns" and value is not None:
-        if not isinstance(value, Mapping):
-            raise ArgumentError("columns takes a dictionary of arrays, by their names")
-        return of_arrays(value)
+        return of_columns(value)
+    if keyword == "color" and value is not None:
+        return of_color(value, count)
     if keyword == "elements" and isinstance(value, str | int):
         value = np.full(max(count, 0), value)
     if keyword not in MAY_BE_ARRAYS or value is None or isinstance(value, str | Mapping | os.PathLike):
@@ -95,7 +78,7 @@ def meaning_of(keyword: str, value: Any, count: int) -> Meaning:
         return of_bonds(array)
     if not array.shape or (keyword == "types" and is_text(array) and array.shape[0] != count):
         return Meaning(settings={keyword: value})
-    return of_array(keyword, value, array, count)
+    return of_array(keyword, array)
 
 
 def gives_colors(meaning: Meaning) -> bool:
@@ -109,8 +92,11 @@ def implied_coloring(source: list[Meaning], keywords: Mapping[str, Meaning]) -> 
     """Types that are given to atoms colour them, though the atoms' own elements would come first."""
     given = {name for each in keywords.values() for name in each.arrays}
     has_types = "types" in keywords and "type" in keywords["types"].arrays
-    has_elements = any(name in each.arrays for each in source for name in ("element", "resname"))
-    is_implied = has_types and has_elements and "element" not in given and not any(map(gives_colors, keywords.values()))
+    if not has_types:
+        return Meaning()
+    own = {name.strip().lower() for each in source for name in each.arrays}
+    has_elements = not own.isdisjoint(("element", "species", "resname"))
+    is_implied = has_elements and "element" not in given and not any(map(gives_colors, keywords.values()))
     return Meaning(settings={"color_by": "type"} if is_implied else {})
 
 
@@ -123,3 +109,15 @@ def overlay(earlier: Mapping[str, Meaning], later: Mapping[str, Meaning]) -> dic
         if names.count(name) > 1:
             raise ArgumentError(f"two keywords give the array '{name}'")
     return meanings
+
+
+def settings_of_all(meanings: list[Meaning]) -> dict[str, Any]:
+    """A later one replaces an earlier, but none replaces what an alpha has become."""
+    settings: dict[str, Any] = {}
+    for meaning in meanings:
+        for key, value in meaning.settings.items():
+            if value is not None and key in ("color", "opacity") and key in settings:
+                raise ArgumentError(f"colours with an alpha cannot go with {key}=: leave out one of the two")
+            if value is not None:
+                settings[key] = value
+    return settings

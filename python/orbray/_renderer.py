@@ -14,10 +14,11 @@ import numpy as np
 
 from ._arrays import Array
 from ._image import Image, Pixels
-from ._keywords import Meaning, implied_coloring, meaning_of, of_arrays, overlay
+from ._keywords import implied_coloring, meaning_of, overlay, settings_of_all
 from ._library import IMAGE, ArgumentError, Observer, RendererDesc, lib
+from ._meaning import Meaning, beside
+from ._particles import Particles
 from ._settings import FilePath, encode, settings_of
-from ._sources import arrays_of, atom_group_of, topology_of_group
 from ._watching import Progress, watch
 
 
@@ -51,17 +52,22 @@ class Renderer:
         self._destroy.atexit = False
         self._lock = threading.RLock()
         self._is_busy = False
-        self._source: Any = None
+        self._process = os.getpid()
+        self._takes_arrays = desc.file is None and not desc.fractal
+        self._particles = Particles()
         self._keywords: dict[str, Any] = {}
-        self._atoms: tuple[object, bytes] | None = None
-        self._topology, self._motion = Meaning(), Meaning()
         self._meanings: dict[str, Meaning] = {}
         self._given: dict[str, Array] = {}
         self._passing: set[str] = set()
-        self._count = -1
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
+        # A thread that the child of a fork lacks may hold the lock.
+        if self._process != os.getpid():
+            raise ArgumentError(
+                "the renderer was inherited through fork(), and works only in the process that made it; "
+                "make a new one here"
+            )
         with self._lock:
             if self._is_busy or not self._destroy.alive:
                 raise ArgumentError("the renderer is " + ("still drawing" if self._is_busy else "closed"))
@@ -72,17 +78,25 @@ class Renderer:
                 self._is_busy = False
 
     def _meanings_of(self, keywords: Mapping[str, Any]) -> dict[str, Meaning]:
-        return {key: meaning_of(key, value, self._count) for key, value in keywords.items()}
+        for key, value in keywords.items():
+            self._particles.check_order(key, value)
+        return {key: meaning_of(key, value, self._particles.count) for key, value in keywords.items()}
 
     def update(self, source: Any = None, /, **keywords: Any) -> None:
         """Replaces the particles or some keywords; None puts a default back. Without any, reads all arrays again."""
         with self._alone():
             if is_path(source):
                 raise ArgumentError("another file needs another Renderer; frame= chooses within this one")
+            particles, column_names = self._particles, None
             if source is None and not keywords:
-                source, keywords, self._atoms = self._source, self._keywords, None
+                source, keywords = particles.source, self._keywords
+                particles.forget_topology()
+            if self._takes_arrays and "column_names" in keywords:
+                source = particles.source if source is None else source
+                if (column_names := keywords.pop("column_names")) is None:
+                    particles.forget_column_names()
             if source is not None:
-                self._take_source(source)
+                particles.take(source, column_names)
             self._meanings = overlay(self._meanings, self._meanings_of(keywords))
             self._keywords = {key: value for key, value in (self._keywords | keywords).items() if key in self._meanings}
 
@@ -90,18 +104,6 @@ class Renderer:
         """Lets the next picture choose its framing, radii and colours anew, and read any file again."""
         with self._alone():
             lib.orbray_renderer_reset(self._handle)
-
-    def _take_source(self, source: Any) -> None:
-        motion = of_arrays(arrays_of(source))
-        group, count = atom_group_of(source), motion.arrays["position"].desc.rows
-        if group is None and len(motion.arrays) == 1 and count == self._count:
-            # Bare positions move the atoms that there are.
-            motion.arrays = {**self._motion.arrays, **motion.arrays}
-        elif group is None:
-            self._topology, self._atoms = Meaning(), None
-        elif self._atoms != (atoms := (group.universe, group.ix.tobytes())):
-            self._topology, self._atoms = of_arrays(topology_of_group(group)), atoms
-        self._source, self._motion, self._count = source, motion, count
 
     def _give(self, arrays: Mapping[str, Array], passing: set[str]) -> None:
         """Those that are `passing` are taken away before and after, which keeps their values out of a steady range."""
@@ -132,15 +134,17 @@ class Renderer:
 
     def render(self, *, raw: str | Iterable[str] = (), progress: Progress | None = None, **keywords: Any) -> Image:
         """Draws a picture. These keywords hold for it alone."""
-        own = self._meanings_of(keywords)
-        source, chosen = [self._topology, self._motion], overlay(self._meanings, own)
+        if self._takes_arrays and keywords.get("column_names") is not None:
+            raise ArgumentError("column_names goes with the array: give it to Renderer or to update")
+        own, source = self._meanings_of(keywords), self._particles.meanings()
+        chosen = overlay({"": self._particles.colors}, overlay(self._meanings, own))
+        chosen = {key: beside(meaning, source) for key, meaning in chosen.items()}
         meanings = [*source, implied_coloring(source, chosen), *chosen.values()]
 
         def draw(observer: Observer) -> None:
             arrays = {name: array for meaning in meanings for name, array in meaning.arrays.items()}
-            self._give(arrays, {name for meaning in own.values() for name in meaning.arrays})
-            given = {key: value for meaning in meanings for key, value in meaning.settings.items() if value is not None}
-            with settings_of(given) as settings:
+            self._give(arrays, {name for key in own for name in chosen[key].arrays})
+            with settings_of(settings_of_all(meanings)) as settings:
                 lib.orbray_renderer_draw(self._handle, settings, observer)
 
         return self._picture(draw, raw, progress)
@@ -151,7 +155,7 @@ class Renderer:
 
     def close(self) -> None:
         """Frees the device's memory now. Images stay valid."""
-        if self._destroy.alive:
+        if self._destroy.alive and self._process == os.getpid():
             with self._alone():
                 self._destroy()
 

@@ -1,10 +1,11 @@
 """The arrays that positions, ASE's atoms or MDAnalysis's atom groups stand for. Neither package is imported."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from ._arrays import as_array
+from ._arrays import as_array, is_text, on_host
 from ._library import ArgumentError
 
 # MDAnalysis's attributes, with the names of their columns. Texts are too slow to read for every frame.
@@ -15,6 +16,8 @@ TEXTS = {
     "resnames": "resname",
     "chainIDs": "chain",
     "segids": "segment",
+    "icodes": "icode",
+    "altLocs": "altloc",
 }
 NUMBERS = {
     "resids": "resid",
@@ -23,35 +26,91 @@ NUMBERS = {
     "charges": "charge",
     "tempfactors": "bfactor",
     "occupancies": "occupancy",
+    "radii": "radius",
 }
-# ASE's arrays of these names mean something else, or may.
+# ASE's arrays of these names mean something else, or may. A blank before the name makes them plain columns.
 RESERVED = ("position", "element", "bonds", "cell", "periodic", "color")
-MOST_COLUMNS, LONGEST_NAME = 16, 47
+# A calculator's results for the whole system, which may by chance have as many rows as there are atoms.
+WHOLE_RESULTS = (
+    *("stress", "virial", "dipole", "magmom", "polarization", "dielectric_tensor", "polarizability"),
+    *("eigenvalues", "occupations", "fermi_levels", "ibz_kpoints", "kpoint_weights"),
+)
+MOST_COLUMNS, LONGEST_NAME = 16, 100
+FIRST_ROWS, MOST_TYPES = 64, 20
+
+
+def are_counts(numbers: Any) -> bool:
+    return bool(((numbers >= 0) & (numbers == np.floor(numbers))).all())
+
+
+def are_ids(counts: Any) -> bool:
+    """They all rise, or are 0 to N - 1 or 1 to N in any order."""
+    fill_range = counts.min() <= 1 and counts.max() - counts.min() == len(counts) - 1
+    return bool((np.diff(counts) > 0).all() or (fill_range and len(np.unique(counts)) == len(counts)))
+
+
+def first_column_counts(array: Any) -> bool:
+    """Whether it looks like ids, or like types before three coordinates. The first rows mostly settle it."""
+    if len(array) < 2 or is_text(array):
+        return False
+    first, *others = on_host(array[:FIRST_ROWS]).astype(float).T
+    distinct = len(np.unique(first))
+    may_be_types = 2 * distinct <= len(first) and all((each % 1).any() and np.ptp(each) > 0 for each in others)
+    if not are_counts(first) or not (may_be_types or distinct == len(first)):
+        return False
+    column = on_host(array[:, 0]).astype(float)
+    return are_counts(column) and (0 < column.max() <= MOST_TYPES if may_be_types else are_ids(column))
 
 
 def from_positions(positions: Any) -> dict[str, Any]:
     """A fourth column holds the radii, as in a .npy file."""
-    if isinstance(positions, list) and positions and hasattr(positions[0], "positions"):
+    if isinstance(positions, list | tuple) and positions and hasattr(positions[0], "positions"):
         raise ArgumentError("a picture shows one frame: take one from the list, or give each to Renderer.update")
     array = as_array(positions)
     if len(array.shape) == 1 and array.shape[0] in (0, 3):
         array = array.reshape(-1, 3)
     if len(array.shape) == 2 and array.shape[1] == 4:
+        if first_column_counts(array):
+            raise ArgumentError(
+                "the first of the 4 columns counts, so it may hold ids, types or x: "
+                'say which, with column_names="id,x,y,z" or column_names="x,y,z,radius"'
+            )
         return {"position": array[:, :3], "radius": array[:, 3]}
+    if len(array.shape) == 2 and array.shape[1] > 4:
+        raise ArgumentError(
+            f"the array is {array.shape[0]} by {array.shape[1]}, but needs a row of 2 to 4 numbers for each particle; "
+            'further columns need names, as in column_names="id,type,x,y,z"'
+        )
     return {"position": array}
 
 
 def is_column(name: str, array: Any) -> bool:
-    if name in RESERVED or len(name.encode()) > LONGEST_NAME:
+    if len(name.encode()) > LONGEST_NAME:
         return False
     if array.ndim == 1:
-        return array.dtype.kind in ("biuf" if name == "radius" else "biufSU")
+        return array.dtype.kind in "biuf" or (is_text(array) and name != "radius")
     return array.ndim == 2 and array.dtype.kind in "biuf" and 0 < array.shape[1] <= MOST_COLUMNS
+
+
+def columns_of_ase(arrays: Mapping[str, Any]) -> dict[str, Any]:
+    """A tensor's components are columns side by side."""
+    flat = {name: each.reshape(len(each), -1) if each.ndim > 2 and each.size else each for name, each in arrays.items()}
+    return {" " * (name in RESERVED) + name: array for name, array in flat.items() if is_column(name, array)}
+
+
+def results_of_ase(atoms: Any) -> dict[str, Any]:
+    """Those for each atom that its calculator has already, and for these very atoms. Nothing is calculated."""
+    results = getattr(atoms.calc, "results", None)
+    if not results or not hasattr(atoms.calc, "check_state") or atoms.calc.check_state(atoms):
+        return {}
+    listed = {name: each for name, each in results.items() if isinstance(each, np.ndarray | list)}
+    arrays = {name: np.array(each) for name, each in listed.items() if name not in WHOLE_RESULTS}
+    return columns_of_ase({name: array for name, array in arrays.items() if array.shape[:1] == (len(atoms),)})
 
 
 def from_ase(atoms: Any) -> dict[str, Any]:
     names = {"positions": "position", "numbers": "element"}
-    arrays = {names.get(name, name): array for name, array in atoms.arrays.items() if is_column(name, array)}
+    arrays = {names.get(name, name): array for name, array in columns_of_ase(atoms.arrays).items()}
     if "momenta" in arrays:
         arrays["velocity"] = atoms.get_velocities()
     return {**arrays, "cell": np.vstack([atoms.cell[:], np.ravel(atoms.get_celldisp())]), "periodic": atoms.pbc}
@@ -66,6 +125,8 @@ def motion_of_group(group: Any) -> dict[str, Any]:
     """What changes from one frame to the next."""
     step = group.universe.trajectory.ts
     arrays = {"position": group.positions, **attributes_of(group, NUMBERS)}
+    if "radius" in arrays and not arrays["radius"].any():
+        del arrays["radius"]
     if step.has_velocities:
         arrays["velocity"] = group.velocities
     if step.has_forces:
@@ -94,10 +155,3 @@ def atom_group_of(source: Any) -> Any:
     if not hasattr(source, "universe"):
         return None
     return source.atoms if hasattr(source, "atoms") else source.universe.atoms[[source.ix]]
-
-
-def arrays_of(source: Any) -> dict[str, Any]:
-    """Of an atom group, only those that change from one frame to the next."""
-    if (group := atom_group_of(source)) is not None:
-        return motion_of_group(group)
-    return from_ase(source) if hasattr(source, "get_celldisp") else from_positions(source)
