@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from movie_tools import dump_text, wandering
+from particle_tools import Files
 from scene_tools import read_ppm
 from viewer_tools import Viewer
 
@@ -132,3 +133,9 @@ def viewer(command, tmp_path):
     yield start
     for each in started:
         each.stop()
+
+
+@pytest.fixture
+def files(orbray, tmp_path):
+    """Particle files in `tmp_path`, and what the command makes of them."""
+    return Files(orbray, tmp_path)

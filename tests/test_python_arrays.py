@@ -179,14 +179,14 @@ def test_an_atom_group_looks_like_its_file(package, draw, tmp_path):
     for keywords in ({"cell": True}, {"color_by": "resname"}, {"select": "resid > 1"}):
         assert_alike(draw(universe, **keywords), draw(path, **keywords))
     group = universe.select_atoms("resname ALA")
-    renderer = package.Renderer(group, steady=False, size=(96, 64))
+    renderer = package.Renderer(group, steady=False, size=(96, 64), up=(0, 0, 1))
     group.positions = group.positions[::-1]
     renderer.update(group)
-    assert_alike(renderer.render(), draw(group.positions, elements=["N", "C", "O"]))
+    assert_alike(renderer.render(), draw(group.positions, up=(0, 0, 1), elements=["N", "C", "O"]))
 
     universe.add_TopologyAttr("tempfactors", [1, 3, 2, 0, 0])
     renderer.update(group, color_by="bfactor")
-    assert_alike(renderer.render(), draw(group.positions, elements=["N", "C", "O"], color=np.array([1, 3, 2])))
+    assert_alike(renderer.render(), draw(group.positions, up=(0, 0, 1), elements=["N", "C", "O"], color=np.array([1, 3, 2])))
     assert_alike(draw(universe.atoms[3]), draw([0, 0, 0], elements="Ca"))
 
     universe.add_TopologyAttr("bonds", [(0, 1), (1, 2), (3, 4)])

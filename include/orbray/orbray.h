@@ -142,8 +142,9 @@ typedef struct orbray_array {
 #define ORBRAY_ARRAY(...) ORBRAY_DESCRIPTOR(orbray_array, __VA_ARGS__)
 
 /* Gives the particles a "position", "radius", "color", "type", "element" or any other column, or a "cell", "periodic"
- * or "bonds"; a NULL `array` takes it away. The data is not copied: it must last until it is replaced or the renderer
- * is destroyed. Only orbray_renderer_draw() reads it. After changing the data, set the array again. */
+ * or "bonds"; a NULL `array` takes it away. Names are also read as a table's headings, so "x", "y" and "z" will do for
+ * the position. The data is not copied: it must last until it is replaced or the renderer is destroyed. Only
+ * orbray_renderer_draw() reads it. After changing the data, set the array again. */
 ORBRAY_API orbray_status orbray_renderer_set_array(orbray_renderer *renderer, const char *name,
                                                    const orbray_array *array);
 

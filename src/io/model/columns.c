@@ -13,6 +13,7 @@
 #include <strings.h>
 
 #define LIST_SIZE 1024
+#define MOST_SCANNED_LABELS 256
 
 static struct model_column *find_named(const struct model *model, const char *name)
 {
@@ -191,10 +192,29 @@ static bool goes_by(const struct label *label, const char *name, int flags)
            number_from_text(text_of(label->name.string), &own) && own == wanted;
 }
 
+static int compare_with_label(const void *name, const void *label)
+{
+    return strverscmp(name, (*(struct label *const *)label)->name.string);
+}
+
+/* Among many labels, one of this very name is the only one meant, so that a value for each takes no quadratic time. A
+ * pattern, an element or a name that may have been cut can stand for several. */
+static const struct label *find_sole_label(const struct labels *labels, const char *name)
+{
+    if (labels->count <= MOST_SCANNED_LABELS || strpbrk(name, "*?[") || strlen(name) + 1 >= sizeof(struct excerpt))
+        return NULL;
+    struct label *const *found =
+        bsearch(name, (void *)labels->sorted, labels->count, sizeof(struct label *), compare_with_label);
+    return found && !(*found)->element && !*(*found)->alias.string ? *found : NULL;
+}
+
 bool columns_mark_labels(const struct model_column *column, const char *name, double mark, double *marks)
 {
     const struct labels *labels = &column->values.labels;
-    bool any = false;
+    const struct label *sole = find_sole_label(labels, name);
+    if (sole)
+        marks[sole - labels->list] = mark;
+    bool any = sole != NULL;
     for (int flags = 0; !any && flags <= FNM_CASEFOLD; flags += FNM_CASEFOLD) {
         for (size_t i = 0; i < labels->count; i++) {
             if (goes_by(&labels->list[i], name, flags)) {

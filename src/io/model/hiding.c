@@ -32,16 +32,17 @@ static orbray_status hide_unselected(struct model *model, size_t *left)
 static orbray_status hide_invisible(struct model *model, struct by_type *opacities, size_t *left)
 {
     TRY(by_type_resolve_usual(model, "opacity", model->options->opacities, opacities));
-    for (size_t entry = 1; entry < opacities->count; entry++) {
-        if (decimal_value(opacities->entries[entry].text) > 0)
-            continue;
-        for (size_t i = 0; i < model->set.count; i++) {
-            if (model->set.spheres[i].radius >= 0 && by_type_of(opacities, model, i) == entry) {
-                model->set.spheres[i].radius = -1;
-                --*left;
-            }
+    bool *is_invisible, any = false;
+    TRY(model_allocate(opacities->count, sizeof *is_invisible, &is_invisible));
+    for (size_t entry = 1; entry < opacities->count; entry++)
+        any |= is_invisible[entry] = decimal_value(opacities->entries[entry].text) == 0;
+    for (size_t i = 0; any && i < model->set.count; i++) {
+        if (model->set.spheres[i].radius >= 0 && is_invisible[by_type_of(opacities, model, i)]) {
+            model->set.spheres[i].radius = -1;
+            --*left;
         }
     }
+    free(is_invisible);
     return *left > 0 || model->options->lenient ? ORBRAY_OK
                                                 : model_error(model, "--opacity leaves no particle to be seen");
 }

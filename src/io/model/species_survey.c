@@ -5,6 +5,7 @@
 #include "io/model/contacts.h"
 #include "io/model/type_names.h"
 #include "io/particles/elements.h"
+#include "io/particles/given.h"
 #include "io/particles/units.h"
 
 #include <stdlib.h>
@@ -314,8 +315,9 @@ static orbray_status survey_source(struct trajectory *source, enum species_rule 
     *out = (struct species_reading){.decided = true, .first_number = 1};
     if (!evidence.column)
         return ORBRAY_OK;
-    /* A caller's elements and types are as the caller says, so that all their labels can have a say. */
-    const bool is_stated = source->format == &format_given && frame->labels != LABELS_FROM_NAMES;
+    /* Elements and types that a caller gives beside positions go by their labels alone, as they must on a GPU. */
+    const struct given *given = source->reader.source.options->given;
+    const bool is_stated = given && given_find(given, "position") && frame->labels != LABELS_FROM_NAMES;
     orbray_status status = is_stated ? ORBRAY_OK : read_labels(source, evidence.column, false, &evidence.sample);
     if (status == ORBRAY_OK && asked != SPECIES_AUTO)
         status = obey(&evidence, asked);

@@ -87,7 +87,7 @@ static orbray_status read_rows(const struct frame *frame, struct chunk *chunk, s
             read_numbers(&arrays[i], row, count, role, out);
         else
             for (size_t j = 0; role != ROLE_NONE && j < count; j++)
-                TRY(row_spell_type(&out[j], role, array_item(&arrays[i], row + j)));
+                TRY(row_spell_label(&out[j], &frame->columns[i], array_item(&arrays[i], row + j)));
     }
     chunk->bytes.begin += count * arrays->stride;
     return ORBRAY_OK;

@@ -9,16 +9,23 @@
 
 #define MOST_TYPE 9999999
 
-orbray_status row_spell_type(struct row *row, enum role role, double number)
+/* The species and the category each have half of the row's room. */
+orbray_status row_spell_label(struct row *row, const struct column *column, double number)
 {
-    if (!(fabs(number) <= MOST_TYPE) || number != (int)number)
-        return error_set(ORBRAY_ERROR_INPUT, "the type is not a whole number of up to 7 digits");
-    char *const end = row->spelled + sizeof(uint64_t), *at = end;
-    for (int rest = abs((int)number); rest > 0 || at == end; rest /= 10)
-        *--at = (char)('0' + rest % 10);
-    if (number < 0)
-        *--at = '-';
-    row->texts[role] = (struct text){at, end};
+    char *const begin = row->spelled + (column->role == ROLE_SPECIES ? 0 : sizeof row->spelled / 2), *end = begin;
+    if (!isnan(number)) {
+        if (!(fabs(number) <= MOST_TYPE) || number != (int)number)
+            return error_set(ORBRAY_ERROR_INPUT, "the %s is not a whole number of up to 7 digits", column->name.string);
+        if (number < 0)
+            *end++ = '-';
+        const int whole = abs((int)number);
+        for (int rest = whole; rest > 9; rest /= 10)
+            end++;
+        char *at = ++end;
+        for (int rest = whole; rest > 0 || at == end; rest /= 10)
+            *--at = (char)('0' + rest % 10);
+    }
+    row->texts[column->role] = (struct text){begin, end};
     return ORBRAY_OK;
 }
 

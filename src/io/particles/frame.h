@@ -33,8 +33,8 @@ struct row {
     char spelled[16]; /* Room for a text that is stored as a number. */
 };
 
-/* Gives a row a text that the file stores as a whole number. */
-orbray_status row_spell_type(struct row *row, enum role role, double number);
+/* Gives a row a text that the file stores as a whole number. A missing number is an empty label. */
+orbray_status row_spell_label(struct row *row, const struct column *column, double number);
 
 enum line_kind { LINE_ROW, LINE_IGNORED, LINE_STOP };
 

@@ -1,9 +1,9 @@
 /* A caller's arrays in host memory, as a format with one frame. */
 #include "base/color.h"
 #include "base/util.h"
+#include "io/particles/elements.h"
 #include "io/particles/format.h"
 #include "io/particles/given_header.h"
-#include "io/particles/molecular.h"
 #include "io/particles/named_columns.h"
 #include "io/particles/number.h"
 
@@ -11,7 +11,6 @@
 #include <stdlib.h>
 
 #define CHUNK_ROWS ((uint64_t)1 << 15)
-#define MOST_TYPE 9999999
 /* Words are read only from this much of a text's start. */
 #define MOST_TEXT 64
 #define TAIL_SIZE (MOST_TEXT + sizeof(uint64_t))
@@ -39,26 +38,6 @@ static struct text text_at(const struct supply *supply, uint64_t row)
     return (struct text){copy, copy + text_length(text)};
 }
 
-/* The species and the category each have half of the row's room. A missing number is an empty label. */
-static orbray_status spell_label(const struct column *column, double number, struct row *row)
-{
-    char *const begin = row->spelled + (column->role == ROLE_SPECIES ? 0 : sizeof row->spelled / 2), *end = begin;
-    if (!isnan(number)) {
-        if (!(fabs(number) <= MOST_TYPE) || number != (int)number)
-            return error_set(ORBRAY_ERROR_INPUT, "the %s is not a whole number of up to 7 digits", column->name.string);
-        if (number < 0)
-            *end++ = '-';
-        const int whole = abs((int)number);
-        for (int rest = whole; rest > 9; rest /= 10)
-            end++;
-        char *at = ++end;
-        for (int rest = whole; rest > 0 || at == end; rest /= 10)
-            *--at = (char)('0' + rest % 10);
-    }
-    row->texts[column->role] = (struct text){begin, end};
-    return ORBRAY_OK;
-}
-
 static orbray_status read_label(const struct supply *all, const struct supply *supply, const struct column *column,
                                 uint64_t row, struct row *out)
 {
@@ -67,14 +46,14 @@ static orbray_status read_label(const struct supply *all, const struct supply *s
         out->texts[role] = text_at(supply, row);
     } else if (supply->origin == FROM_NAMES) {
         out->texts[role] =
-            molecular_symbol(element_from_names(text_at(&all[supply->name], row), text_at(&all[supply->residue], row)));
+            element_label_from_names(text_at(&all[supply->name], row), text_at(&all[supply->residue], row));
     } else {
         const double number = given_number(&supply->layout, row, supply->column);
         if (supply->origin == FROM_NUMBERS)
-            return spell_label(column, number, out);
+            return row_spell_label(out, column, number);
         if (!(number >= 0 && number < ELEMENT_VIRTUAL) || number != (int)number)
             return error_set(ORBRAY_ERROR_INPUT, "the element is not an atomic number");
-        out->texts[role] = molecular_symbol((unsigned)number);
+        out->texts[role] = element_symbol((unsigned)number);
     }
     return ORBRAY_OK;
 }
@@ -183,7 +162,7 @@ static orbray_status add_elements(struct frame *frame)
         return ORBRAY_OK;
     ((struct supply *)frame->own)[frame->column_count] = (struct supply){
         .origin = FROM_NAMES, .name = (size_t)(name - frame->columns), .residue = (size_t)(residue - frame->columns)};
-    frame->load = molecular_choose_species;
+    frame->labels = LABELS_FROM_NAMES;
     return frame_add_column(frame, text_of("element"), COLUMN_TEXT);
 }
 
@@ -284,6 +263,7 @@ static struct cell read_cell(const struct given *given)
         for (size_t edge = 0; edge < 3; edge++)
             cell.edges[edge][axis] = given_number(&rows->layout, edge, axis);
         cell.corner[axis] = rows->layout.rows > 3 ? given_number(&rows->layout, 3, axis) : 0;
+        cell.has_corner |= cell.corner[axis] != 0;
         cell.periodic[axis] = !periodic || given_number(&periodic->layout, axis, 0) != 0;
     }
     return cell_if_real(cell);

@@ -4,13 +4,6 @@
 
 #include <math.h>
 
-orbray_status molecular_choose_species(struct reader *reader, struct frame *frame)
-{
-    (void)reader;
-    frame->labels = LABELS_FROM_NAMES;
-    return ORBRAY_OK;
-}
-
 void molecular_assign(struct frame *frame)
 {
     frame_assign_axes(frame);

@@ -6,11 +6,8 @@
 /* How far past a frame a reader looks for what describes it, where the file may be a long trajectory. */
 #define MOLECULAR_LOOK_AHEAD ((size_t)32 << 20)
 
-#define molecular_symbol element_symbol
-
 /* Gives the columns x, y, z and element their roles, and the frame its unit. */
 void molecular_assign(struct frame *frame);
-orbray_status molecular_choose_species(struct reader *reader, struct frame *frame);
 
 /* Removes and returns the insertion code that may end a residue's number. */
 struct text molecular_take_insertion(struct text *number);

@@ -8,7 +8,8 @@ orbray_status named_columns_check_axes(const struct axes *axes, orbray_status st
     if (!axes->rivals[0].begin)
         return ORBRAY_OK;
     return error_set(status,
-                     "both '%s' and '%s' could be the position; call the columns to draw x, y and z, and no others",
+                     "both '%s' and '%s' could be the position; call the columns to draw x, y and z, and no others, in "
+                     "the table or with --column-names",
                      text_name(axes->rivals[0]).string, text_name(axes->rivals[1]).string);
 }
 

@@ -3,6 +3,7 @@
 #include "io/particles/cell_number.h"
 #include "io/particles/cell_rows.h"
 #include "io/particles/format.h"
+#include "io/particles/named_columns.h"
 #include "io/particles/number.h"
 #include "io/particles/table.h"
 #include "io/particles/unnamed.h"
@@ -12,92 +13,10 @@
 /* The rows must start within this much of the file. */
 #define SEARCH_SIZE ((size_t)2 << 20)
 
-static orbray_status add_heading(struct frame *frame, const struct heading *heading)
-{
-    if (text_length(heading->name) == 0)
-        return frame->column_count == 0 ? frame_add_columns(frame, text_of("index"))
-                                        : table_add_numbered_columns(frame, frame->column_count + 1);
-    TRY(frame_add_column(frame, heading->name, COLUMN_NUMBER));
-    frame->columns[frame->column_count - 1].name = text_name(heading->name);
-    return ORBRAY_OK;
-}
-
-/* The factor that turns a column's numbers into the unit of x. */
-static double conversion(const struct reader *reader, const struct heading *heading, const struct heading *x)
-{
-    if (heading->unit && x->unit && heading->unit->metres > 0 && x->unit->metres > 0)
-        return heading->unit->metres / x->unit->metres;
-    const struct excerpt own = headings_unit_name(heading), of_x = headings_unit_name(x);
-    if (*own.string && *of_x.string && !text_is(text_of(own.string), of_x.string))
-        reader_warn(reader, "%s: %s is in %s but x is in %s, and their numbers are used as they are",
-                    reader->source.path, text_name(heading->name).string, own.string, of_x.string);
-    return 1;
-}
-
-/* Headings such as `Radius (nm)` and `diameter_um` give the size too. */
-static void assign_radius(const struct reader *reader, const struct cell_layout *layout, struct frame *frame)
-{
-    struct cells header = layout->header;
-    struct heading heading;
-    for (size_t i = layout->indexed; i < frame->column_count && headings_take(&header, &heading); i++) {
-        const bool diameter = strcmp(heading.words, "diameter ") == 0;
-        const struct column *chosen = frame_find_role(frame, ROLE_RADIUS);
-        if (heading.axis >= 0 || (!diameter && strcmp(heading.words, "radius ") != 0) ||
-            (chosen && chosen != &frame->columns[i]))
-            continue;
-        frame_assign(frame, &frame->columns[i], ROLE_RADIUS);
-        frame->radius_scale = (diameter ? 0.5 : 1) * conversion(reader, &heading, layout->axes.headings);
-    }
-}
-
-static void assign_axes(const struct reader *reader, const struct cell_layout *layout, struct frame *frame)
-{
-    const struct axes *axes = &layout->axes;
-    const struct length_unit *unit = axes->headings[0].unit;
-    for (enum role axis = ROLE_X; axis <= ROLE_Z && axes->columns[axis] != NO_COLUMN; axis++) {
-        frame_assign(frame, &frame->columns[axes->columns[axis] + layout->indexed], axis);
-        frame->edges[axis][axis] = conversion(reader, &axes->headings[axis], axes->headings);
-        frame->scaled |= frame->edges[axis][axis] != 1;
-    }
-    units_give((struct unit_system){unit ? unit->symbol : NULL, NULL}, frame);
-}
-
-static void warn_of_unused_z(const struct reader *reader, const struct cell_layout *layout)
-{
-    struct cells header = layout->header;
-    for (struct heading heading; !layout->axes.headings[2].rank && headings_take(&header, &heading);) {
-        if (heading.axis == 2 && heading.rank > 0) {
-            reader_warn(reader, "%s: the points are flat, since '%s' may not be their position; call it z if it is",
-                        reader->source.path, text_name(heading.whole).string);
-            return;
-        }
-    }
-}
-
-/* `X (pix)` beside `X (nm)` keeps its unit, so that a name means one column. */
-static void tell_apart(const struct cell_layout *layout, struct frame *frame)
-{
-    struct cells header = layout->header;
-    struct heading heading;
-    for (size_t i = layout->indexed; i < MIN(frame->column_count, 1000) && headings_take(&header, &heading); i++) {
-        struct column *column = &frame->columns[i];
-        for (size_t j = 0; j < frame->column_count && column->role == ROLE_NONE && text_length(heading.whole) > 0; j++)
-            if ((j < i || frame->columns[j].role != ROLE_NONE) &&
-                strcmp(frame->columns[j].name.string, column->name.string) == 0)
-                column->name = text_name(heading.whole);
-    }
-}
-
 static orbray_status add_named_columns(const struct reader *reader, const struct cell_layout *layout,
                                        struct frame *frame)
 {
-    const struct text *rivals = layout->axes.rivals;
-    if (rivals[0].begin)
-        return error_set(
-            ORBRAY_ERROR_INPUT,
-            "both '%s' and '%s' could be the position; call the columns to draw x, y and z, and no others, "
-            "in the file or with --column-names",
-            text_name(rivals[0]).string, text_name(rivals[1]).string);
+    TRY(named_columns_check_axes(&layout->axes, ORBRAY_ERROR_INPUT));
     const size_t count = layout->heading_count + layout->indexed;
     const struct cells first = cells_of(text_before(layout->rows, reader->newline), layout->header.dialect);
     const struct text x = cells_at(first, layout->axes.columns[0] + layout->indexed);
@@ -110,12 +29,9 @@ static orbray_status add_named_columns(const struct reader *reader, const struct
     TRY(frame_add_columns(frame, text_of(layout->indexed ? "index" : "")));
     struct cells header = layout->header;
     for (struct heading heading; frame->column_count < count && headings_take(&header, &heading);)
-        TRY(add_heading(frame, &heading));
-    assign_axes(reader, layout, frame);
-    warn_of_unused_z(reader, layout);
-    frame_assign_usual(frame);
-    assign_radius(reader, layout, frame);
-    tell_apart(layout, frame);
+        TRY(named_columns_add(frame, &heading));
+    named_columns_assign(reader, layout->header, &layout->axes, layout->indexed, frame);
+    named_columns_warn_of_unused_z(reader, layout->header, &layout->axes);
     return ORBRAY_OK;
 }
 
@@ -212,17 +128,6 @@ static bool lacks_every_z(const struct cell_layout *layout, char newline)
     return true;
 }
 
-static void assign_symbols(struct frame *frame)
-{
-    for (size_t i = 0; i < frame->column_count && !frame_find_role(frame, ROLE_SPECIES); i++) {
-        struct column *column = &frame->columns[i];
-        if (column->kind == COLUMN_TEXT && text_is_among(text_of(column->name.string), "atom symbol")) {
-            column->kind = COLUMN_TYPE;
-            frame_assign(frame, column, ROLE_SPECIES);
-        }
-    }
-}
-
 /* Without the line that the text's end may cut. */
 static struct text whole_lines(struct text text, size_t limit, char newline)
 {
@@ -275,7 +180,7 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
     source_consume(source, (size_t)(layout.rows.begin - head.begin));
     reader->line = layout.line;
     TRY(cell_rows_find(reader, &layout, out));
-    assign_symbols(out);
+    named_columns_assign_symbols(out);
     return ORBRAY_OK;
 }
 

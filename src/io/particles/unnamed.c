@@ -125,6 +125,8 @@ orbray_status unnamed_choose(const struct unnamed_sample *sample, bool species_f
     *out = (struct unnamed_layout){""};
     name_labels(sample, x, out);
     append_name(out, size == 3 ? "x y z" : "x y");
+    if (x == 0 && sample->width > size && columns[size].numbers == 0)
+        append_name(out, "element");
     return ORBRAY_OK;
 }
 

@@ -24,7 +24,7 @@ struct unnamed_sample {
 void unnamed_note_texts(struct unnamed_sample *sample, const struct text *fields, size_t width);
 void unnamed_note_numbers(struct unnamed_sample *sample, const double *numbers, size_t width);
 
-/* The names of the columns up to z, parted by blanks. */
+/* The names of the columns up to z, or to a species after it, parted by blanks. */
 struct unnamed_layout {
     char names[16 * UNNAMED_LEADING];
 };
