@@ -55,7 +55,7 @@ static bool has_other_roles(const struct given *given)
     for (size_t i = 0; i < given->count; i++) {
         const char *name = given->arrays[i].name;
         if (text_is_among(text_of(name), "type element radius species typelabel diameter resname x y z red r rgb "
-                                         "colour colors color_r color.r") &&
+                                         "colour colors color_r color.r colorr color_x") &&
             strcmp(name, "type") != 0 && strcmp(name, "element") != 0 && strcmp(name, "radius") != 0)
             return true;
     }
