@@ -98,7 +98,7 @@ static double read_residue_number(struct text line)
     return pdb_number(fixed_text(line, field->first - 1, field->last + is_digit(line.begin[field->last])));
 }
 
-static inline bool read_number(struct text line, size_t field, uint64_t row, double *out)
+__attribute__((always_inline)) static inline bool read_number(struct text line, size_t field, uint64_t row, double *out)
 {
     if (field == PDB_SERIAL || field == PDB_RESIDUE_NUMBER) {
         *out = field == PDB_SERIAL ? read_serial(line, row) : read_residue_number(line);
