@@ -1,7 +1,9 @@
 #include "base/pool.h"
 
+#include "base/cgroup.h"
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/util.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -25,12 +27,22 @@ struct pool {
     pthread_t threads[];
 };
 
+static unsigned quota_cores;
+
+static void read_quota(void)
+{
+    quota_cores = cgroup_cpu_limit("/proc/self");
+}
+
+/* Threads beyond a quota use it up early in each period, and then all of them stand still. */
 unsigned pool_default_size(void)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_quota);
     cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (unsigned)CPU_COUNT(&allowed);
-    return (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
+    const long cores =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+    return MIN((unsigned)cores, quota_cores);
 }
 
 static void advance(struct pool *pool, atomic_uint *counter)

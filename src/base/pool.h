@@ -9,7 +9,7 @@ struct pool;
 /* `worker` is below pool_size(), and no two running tasks share one. */
 typedef void pool_task(void *context, size_t task, unsigned worker);
 
-/* The cores that this process may use. */
+/* The cores that this process may use, by its affinity mask and its control group's quota. */
 unsigned pool_default_size(void);
 
 /* `threads` includes the caller's; 0 takes pool_default_size(). If the system refuses threads, the pool is smaller. */
