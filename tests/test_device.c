@@ -2,6 +2,7 @@
 #include "support/test.h"
 
 #include "base/memory.h"
+#include "device/self_test.h"
 #include "kernel/build/grid.h"
 #include "kernel/build/scan.h"
 #include "kernel/build/sort.h"
@@ -117,6 +118,14 @@ static void a_launch_runs_exactly_its_items(void **state)
     device_release(device, &to);
 }
 
+static void the_self_test_passes_and_holds_nothing(void **state)
+{
+    struct device *device = test_device(state);
+    const uint64_t before = device->used_bytes;
+    assert_ok(device_self_test(device));
+    assert_int_equal(device->used_bytes, before);
+}
+
 static void check_scan(struct device *device, uint32_t count, double largest)
 {
     uint64_t seed = count;
@@ -203,6 +212,7 @@ int main(void)
         cmocka_unit_test(memory_is_adopted_and_counted),
         cmocka_unit_test(too_much_memory_is_refused_and_harms_nothing),
         cmocka_unit_test(a_launch_runs_exactly_its_items),
+        cmocka_unit_test(the_self_test_passes_and_holds_nothing),
         cmocka_unit_test(prefix_sums_are_exact_and_never_wrap),
         cmocka_unit_test(sorting_is_stable),
     };

@@ -69,3 +69,11 @@ def test_a_missing_driver_is_an_error_not_a_fall_back(opencl, tmp_path):
     result = opencl("-o", "none.png", status=1, OCL_ICD_VENDORS=str(tmp_path), OCL_ICD_FILENAMES="")
     assert "no OpenCL driver is installed" in result.stderr
     assert not (tmp_path / "none.png").exists()
+
+
+@pytest.mark.parametrize("limit", [128, 37, 1])
+def test_small_work_groups_give_the_same_picture(opencl, tmp_path, limit):
+    if "Portable Computing Language" not in json.loads(opencl("-o", "usual.png", "--stats", "-").stdout)["device_name"]:
+        pytest.skip("only PoCL's limit can be set")
+    opencl("-o", "small.png", POCL_MAX_WORK_GROUP_SIZE=str(limit))
+    assert (tmp_path / "small.png").read_bytes() == (tmp_path / "usual.png").read_bytes()

@@ -65,7 +65,7 @@ static void name_picture(const char *location, bool julia, char name[PATH_MAX])
 }
 
 static orbray_status draw(const struct crew *crew, const char *location, const orbray_settings *flags,
-                          struct location_input *input, json_t **findings, bool *on_cpu)
+                          struct location_input *input, json_t **findings, struct fallback *fallback)
 {
     const struct fractal_options options = location_input_options(input);
     char name[PATH_MAX];
@@ -83,14 +83,14 @@ static orbray_status draw(const struct crew *crew, const char *location, const o
                                     .channel_count = FRACTAL_CHANNEL_COUNT};
     struct job *job;
     const double cost =
-        input->recolor.chosen || *on_cpu ? 0 : fractal_cost_estimate(&options) * (is_movie ? (double)route.frames : 1);
-    orbray_status status = job_create(crew, input->settings, &input->observer, &subject, cost, &job);
+        input->recolor.chosen ? 0 : fractal_cost_estimate(&options) * (is_movie ? (double)route.frames : 1);
+    orbray_status status = job_create(crew, input->settings, &input->observer, &subject, cost, fallback, &job);
     if (status == ORBRAY_OK) {
         json_decref(job->findings);
         job->findings = json_incref(*findings);
         status = is_movie ? fractal_movie_make(job, &route) : iterate(job, &options, input);
     }
-    return job_end(job, status, on_cpu);
+    return job_end(job, status);
 }
 
 static orbray_status save_location(const struct location_input *input)
@@ -126,9 +126,12 @@ static orbray_status serve(const struct crew *crew, const char *location, const 
         TRY(findings_seek_minibrot(input, flags, findings));
     if (saving)
         return save_location(input);
-    bool on_cpu = false;
-    const orbray_status status = draw(crew, location, flags, input, findings, &on_cpu);
-    return on_cpu ? draw(crew, location, flags, input, findings, &on_cpu) : status;
+    struct fallback fallback = {0};
+    orbray_status status;
+    do
+        status = draw(crew, location, flags, input, findings, &fallback);
+    while (fallback_tries_again(&fallback));
+    return status;
 }
 
 orbray_status crew_fractal(const struct crew *crew, const char *location, const orbray_settings *settings,

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 orbray_status job_create(const struct crew *crew, const orbray_settings *settings, const orbray_observer *observer,
-                         const struct subject *subject, double core_ms, struct job **out)
+                         const struct subject *subject, double core_ms, struct fallback *fallback, struct job **out)
 {
     struct job *job = *out = calloc(1, sizeof *job);
     if (!job)
@@ -16,6 +16,8 @@ orbray_status job_create(const struct crew *crew, const orbray_settings *setting
     job->settings = settings;
     job->subject = subject;
     job->crew = crew;
+    job->opener.observer = &job->observer;
+    job->opener.fallback = fallback;
     job->findings = json_object();
     job->samples = UINT32_MAX;
     job->start_ms = clock_ms();
@@ -28,14 +30,23 @@ orbray_status job_create(const struct crew *crew, const orbray_settings *setting
     return ORBRAY_OK;
 }
 
-orbray_status job_end(struct job *job, orbray_status status, bool *on_cpu)
+/* A pipe cannot be read again, and ranks would have to agree. What a GPU has finished before its driver failed is left
+ * for --resume. */
+static bool can_start_again(const struct job *job, orbray_status status)
+{
+    const struct resume *resume = &job->resume;
+    const bool would_lose_work = resume->facts.begun && resume->workspace.lock && !job->settings->resume;
+    return resume->possible && job->crew->size == 1 && !(status == ORBRAY_ERROR_DEVICE && would_lose_work);
+}
+
+orbray_status job_end(struct job *job, orbray_status status)
 {
     if (!job)
         return status;
-    /* A pipe cannot be read again, and ranks would have to agree. */
-    if (job->resume.possible && job->crew->size == 1)
-        *on_cpu = opener_gives_way(&job->opener, job->settings->device, status, &job->observer);
-    else if (opener_gives_way(&job->opener, job->settings->device, status, &(orbray_observer){0}))
+    struct opener *opener = &job->opener;
+    if (can_start_again(job, status))
+        opener->fallback->tries_again = opener_gives_way(opener, job->settings->device, status, &job->observer);
+    else if (opener_gives_way(opener, job->settings->device, status, &(orbray_observer){0}))
         error_format("%s; try --device cpu", orbray_last_error());
     outputs_discard(&job->outputs);
     resume_close(&job->resume, false);

@@ -27,13 +27,14 @@ struct job {
 };
 
 /* Keeps the arguments but the observer. Checks the outputs and starts opening a device; `core_ms` is as for
- * opener_start(). Even after a failure, `*out` is for job_end(). */
+ * opener_start(). `fallback` lasts from one attempt at the job to the next. Even after a failure, `*out` is for
+ * job_end(). */
 orbray_status job_create(const struct crew *crew, const orbray_settings *settings, const orbray_observer *observer,
-                         const struct subject *subject, double core_ms, struct job **out);
+                         const struct subject *subject, double core_ms, struct fallback *fallback, struct job **out);
 
-/* Accepts NULL. Closes the device, destroys the job, and passes its status on. Sets `*on_cpu` if the job did not fit
- * the GPU, and is to be done again on the CPU. */
-orbray_status job_end(struct job *job, orbray_status status, bool *on_cpu);
+/* Accepts NULL. Closes the device, destroys the job, and passes its status on. The fallback then says whether the job
+ * is to be tried again on another device. */
+orbray_status job_end(struct job *job, orbray_status status);
 
 /* The lead makes the workspace ready, and the others learn of it. */
 orbray_status job_begin_together(struct job *job);

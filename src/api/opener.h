@@ -7,7 +7,27 @@
 /* For choosing a device before it is known how many pictures there will be. */
 #define OPENER_GUESSED_FRAMES 100
 
+/* What "auto" has learnt from a job's earlier attempts. It starts zeroed. */
+struct fallback {
+    bool tries_again;      /* The last attempt has failed in a way that another device may not. */
+    bool needs_cpu;        /* The job did not fit a GPU. */
+    uint32_t failed_count; /* Of the ids below. */
+    char failed[DEVICE_MAX_ENTRIES][DEVICE_ID_SIZE]; /* The GPUs that are not to be tried again. */
+};
+
+/* Says yes once for each such failure. */
+static inline bool fallback_tries_again(struct fallback *fallback)
+{
+    const bool again = fallback->tries_again;
+    fallback->tries_again = false;
+    return again;
+}
+
 struct opener {
+    /* The owner may set these two before the start. */
+    const orbray_observer *observer; /* Is told by opener_wait() of the GPUs that were passed over. */
+    struct fallback *fallback;       /* Without one, only the CPU follows a GPU that fails during the job. */
+
     const char *id;
     unsigned threads, turn;
     double cpu_ms;
@@ -15,17 +35,23 @@ struct opener {
     struct task task;
     struct device *device;
     double open_ms;
+    char passed_over[ERROR_MESSAGE_SIZE]; /* Why "auto" took none of the better GPUs; empty once that is told. */
 };
 
-/* `id` is kept. If it is "auto", `core_ms`, the time that the whole job would take on one CPU core, decides. Processes
- * on one machine each have another `turn`, and so another GPU unless the id has a number. */
+/* The opener is zeroed, or was closed. `id` is kept. If it is "auto", `core_ms`, the time that the whole job would take
+ * on one CPU core, decides. Processes on one machine each have another `turn`, and so another GPU unless the id has a
+ * number. */
 void opener_start(struct opener *opener, const char *id, unsigned threads, unsigned turn, double core_ms);
 
 /* Waits for opener->device. */
 orbray_status opener_wait(struct opener *opener);
 
-/* Whether the device was `asked` for as "auto", and is a GPU whose memory that failure has shown to be too small. If
- * so, it warns that the CPU will be used, which a `core_ms` of 0 brings about. */
+/* Waits, and warns once of any GPUs that "auto" has passed over. */
+void opener_tell(struct opener *opener, const orbray_observer *observer);
+
+/* Whether the device was `asked` for as "auto", and is a GPU that is to blame for that failure: its memory is too
+ * small, or its driver has failed. If so, it warns that another device will be used, and notes it in the fallback.
+ * Without one, a `core_ms` of 0 brings the CPU about. */
 bool opener_gives_way(struct opener *opener, const char *asked, orbray_status status, const orbray_observer *observer);
 
 /* Closes the device. Accepts a zeroed opener. */

@@ -63,7 +63,7 @@ static orbray_status choose_kind(const struct input *input, char *name, bool *is
 }
 
 static orbray_status render_input(const struct crew *crew, struct input *input, const orbray_observer *observer,
-                                  double start_ms, bool *on_cpu)
+                                  double start_ms, struct fallback *fallback)
 {
     TRY(camera_settings_check(input));
     char name[PATH_MAX];
@@ -77,13 +77,13 @@ static orbray_status render_input(const struct crew *crew, struct input *input, 
                                     .channels = tracer_channels,
                                     .channel_count = TRACER_CHANNEL_COUNT};
     struct job *job;
-    orbray_status status = job_create(crew, input->settings, observer, &subject,
-                                      *on_cpu ? 0 : shot_estimate_core_ms(input, is_movie), &job);
+    orbray_status status =
+        job_create(crew, input->settings, observer, &subject, shot_estimate_core_ms(input, is_movie), fallback, &job);
     if (status == ORBRAY_OK) {
         job->start_ms = start_ms;
         status = is_movie ? particle_movie_make(job, input) : make_still(job, input);
     }
-    return job_end(job, status, on_cpu);
+    return job_end(job, status);
 }
 
 /* Otherwise keeps the last message. */
@@ -98,12 +98,12 @@ static void point_to_fractal(const char *file)
 }
 
 static orbray_status render_file(const struct crew *crew, const char *file, const orbray_settings *settings,
-                                 const orbray_observer *observer, double start_ms, bool *on_cpu)
+                                 const orbray_observer *observer, double start_ms, struct fallback *fallback)
 {
     struct input input;
     orbray_status status = input_open(file, settings, &input);
     if (status == ORBRAY_OK)
-        status = render_input(crew, &input, observer, start_ms, on_cpu);
+        status = render_input(crew, &input, observer, start_ms, fallback);
     if (status == ORBRAY_ERROR_ARGUMENT && input.scene)
         error_format("%s: %s", file, orbray_last_error());
     if (status == ORBRAY_ERROR_INPUT && !input.scene)
@@ -117,9 +117,12 @@ orbray_status crew_render(const struct crew *crew, const char *file, const orbra
 {
     TRY(settings_check_use(settings, ORBRAY_FOR_RENDER, "render"));
     const double start_ms = clock_ms();
-    bool on_cpu = false;
-    const orbray_status status = render_file(crew, file, settings, observer, start_ms, &on_cpu);
-    return on_cpu ? render_file(crew, file, settings, observer, start_ms, &on_cpu) : status;
+    struct fallback fallback = {0};
+    orbray_status status;
+    do
+        status = render_file(crew, file, settings, observer, start_ms, &fallback);
+    while (fallback_tries_again(&fallback));
+    return status;
 }
 
 orbray_status orbray_render(const char *file, const orbray_settings *settings, const orbray_observer *observer)

@@ -10,6 +10,7 @@
         (void)capacity;                                                                           \
         snprintf(entries->traits.id, sizeof entries->traits.id, #backend);                        \
         snprintf(entries->problem, sizeof entries->problem, reason);                              \
+        entries->is_left_out = true;                                                              \
         return 1;                                                                                 \
     }                                                                                             \
     static orbray_status open_##backend(const char *which, unsigned threads, struct device **out) \

@@ -68,10 +68,11 @@ void device_close(struct device *device)
         device->backend->close(device);
 }
 
-/* A driver may put off an allocation, so any call can be the one that fails. */
+/* A driver may put off an allocation or a kernel, so any call can be the one that fails. */
 static orbray_status noted(struct device *device, orbray_status status)
 {
-    device->ran_out |= status == ORBRAY_ERROR_MEMORY;
+    if (status != ORBRAY_OK)
+        device->failure = status;
     return status;
 }
 
@@ -179,10 +180,10 @@ orbray_status device_wait(struct device *device)
 
 orbray_status device_start_timer(struct device *device)
 {
-    return device->backend->start_timer(device);
+    return noted(device, device->backend->start_timer(device));
 }
 
 orbray_status device_stop_timer(struct device *device, double *milliseconds)
 {
-    return device->backend->stop_timer(device, milliseconds);
+    return noted(device, device->backend->stop_timer(device, milliseconds));
 }

@@ -14,8 +14,10 @@
 #define MODULE_KERNEL_IDS(module) KERNELS_OF(module)(KERNEL_ID)
 enum kernel { KERNEL_MODULES(MODULE_KERNEL_IDS) KERNEL_COUNT };
 
+#define DEVICE_ID_SIZE 32
+
 struct device_traits {
-    char id[32];               /* As --device takes it: "cpu", "cuda:0". */
+    char id[DEVICE_ID_SIZE];   /* As --device takes it: "cpu", "cuda:0". */
     char name[160];            /* For people. */
     uint64_t memory;           /* Bytes in all. */
     uint32_t lanes;            /* K_LANES: floats in one item's vector. */
@@ -31,7 +33,7 @@ struct device {
     const struct device_backend *backend;
     struct device_traits traits;
     uint64_t used_bytes, peak_bytes; /* In buffers. */
-    bool ran_out;                    /* A call has failed for lack of its memory. */
+    orbray_status failure;           /* Of the last call that failed. */
 };
 
 struct buffer {
@@ -54,8 +56,10 @@ struct launch {
 
 /* A line of `orbray devices`. A back end with no device has one entry, whose id has no number. */
 struct device_entry {
-    struct device_traits traits; /* Of an unusable device, only the id and perhaps the name. */
+    struct device_traits traits; /* Of an unusable device, only the id, `gpu` and perhaps the name. */
     char problem[256];           /* Why it cannot be used; empty if it can. */
+    uint64_t rank;               /* Among a back end's devices the highest is the best, and of equals the first. */
+    bool is_left_out;            /* The build lacks the back end. */
 };
 
 #define DEVICE_MAX_ENTRIES 64

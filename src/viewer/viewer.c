@@ -65,6 +65,7 @@ static void start_device(struct session *session, const char *id)
 
 static orbray_status await_device(struct session *session)
 {
+    opener_tell(&session->opener, &session->observers[1]);
     TRY(opener_wait(&session->opener));
     session->sample_ms = session->opener.device->traits.gpu ? GPU_SAMPLE_MS : CORE_SAMPLE_MS / pool_size(session->pool);
     return ORBRAY_OK;

@@ -23,6 +23,7 @@
     FUNCTION(GetDeviceIDs)            \
     FUNCTION(GetDeviceInfo)           \
     FUNCTION(GetEventProfilingInfo)   \
+    FUNCTION(GetKernelWorkGroupInfo)  \
     FUNCTION(GetPlatformIDs)          \
     FUNCTION(GetPlatformInfo)         \
     FUNCTION(GetProgramBuildInfo)     \

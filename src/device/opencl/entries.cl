@@ -4,12 +4,22 @@
 #define BUFFER_PARAMETER(i) __global void *restrict buffer##i
 #define BUFFER_NAME(i) buffer##i
 
-#define DEFINE_ENTRY(name, params, buffers, block)                                               \
-    __kernel __attribute__((reqd_work_group_size(block, 1, 1))) void entry_##name(               \
-        const struct params p, k_uint first, k_uint end, K_BUFFERS_##buffers(BUFFER_PARAMETER))  \
-    {                                                                                            \
-        const k_uint item = first + (k_uint)get_group_id(0) * (block) + (k_uint)get_local_id(0); \
-        if (item < end)                                                                          \
-            name(&p, item, K_BUFFERS_##buffers(BUFFER_NAME));                                    \
+/* A compiler does better if it knows the size of the work-groups. The host defines K_ANY_GROUP_SIZE for a device or a
+ * kernel that cannot have the usual size. Its last group may then reach past the largest k_uint. */
+#ifdef K_ANY_GROUP_SIZE
+#define GROUP_SIZE(block)
+#define ITEM(block) first + min((k_uint)get_global_id(0), end - first)
+#else
+#define GROUP_SIZE(block) __attribute__((reqd_work_group_size(block, 1, 1)))
+#define ITEM(block) first + (k_uint)get_group_id(0) * (block) + (k_uint)get_local_id(0)
+#endif
+
+#define DEFINE_ENTRY(name, params, buffers, block)                                                \
+    __kernel GROUP_SIZE(block) void entry_##name(const struct params p, k_uint first, k_uint end, \
+                                                 K_BUFFERS_##buffers(BUFFER_PARAMETER))           \
+    {                                                                                             \
+        const k_uint item = ITEM(block);                                                          \
+        if (item < end)                                                                           \
+            name(&p, item, K_BUFFERS_##buffers(BUFFER_NAME));                                     \
     }
 KERNELS_OF(KERNEL_MODULE)(DEFINE_ENTRY)

@@ -5,17 +5,23 @@
 #include "device/opencl/program.h"
 #include "device/opencl/target.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define MEGABYTE 1e6
+
+/* How a module is compiled: for the sizes of work-groups in its list.h, or for any. */
+enum variant { USUAL_GROUPS, ANY_GROUPS, VARIANT_COUNT };
 
 struct opencl_device {
     struct device base;
     struct opencl_target target;
     cl_context context;
     cl_command_queue queue;
-    cl_program programs[MODULE_COUNT];
+    cl_program programs[VARIANT_COUNT][MODULE_COUNT];
     cl_kernel kernels[KERNEL_COUNT];
+    size_t group_sizes[KERNEL_COUNT]; /* 0 until the kernel is ready. */
     cl_mem timer_word;
     cl_event timer_start;
 };
@@ -45,9 +51,10 @@ static void opencl_close(struct device *device)
     for (int kernel = 0; kernel < KERNEL_COUNT; kernel++)
         if (opencl->kernels[kernel])
             cl.ReleaseKernel(opencl->kernels[kernel]);
-    for (int module = 0; module < MODULE_COUNT; module++)
-        if (opencl->programs[module])
-            cl.ReleaseProgram(opencl->programs[module]);
+    for (int variant = 0; variant < VARIANT_COUNT; variant++)
+        for (int module = 0; module < MODULE_COUNT; module++)
+            if (opencl->programs[variant][module])
+                cl.ReleaseProgram(opencl->programs[variant][module]);
     if (opencl->context)
         cl.ReleaseContext(opencl->context);
     free(opencl);
@@ -146,16 +153,56 @@ static orbray_status opencl_download(struct device *device, void *to, const stru
         "copy from the device");
 }
 
+/* Gives the largest work-group that the kernel can run in, which its need of registers may set below the device's. */
+static orbray_status create_kernel(struct opencl_device *opencl, enum kernel kernel, enum variant variant,
+                                   size_t *largest_group)
+{
+    const enum module module = kernel_module(kernel);
+    cl_program *program = &opencl->programs[variant][module];
+    if (!*program) {
+        struct opencl_target target = opencl->target;
+        const size_t length = strlen(target.options);
+        if (variant == ANY_GROUPS)
+            snprintf(target.options + length, sizeof target.options - length, " -DK_ANY_GROUP_SIZE");
+        TRY(opencl_build(&target, opencl->context, opencl_module_source(module), program));
+    }
+    if (opencl->kernels[kernel])
+        cl.ReleaseKernel(opencl->kernels[kernel]);
+    cl_int code;
+    opencl->kernels[kernel] = cl.CreateKernel(*program, kernel_infos[kernel].entry, &code);
+    TRY(opencl_check(code, "find a kernel"));
+    TRY(opencl_check(cl.GetKernelWorkGroupInfo(opencl->kernels[kernel], opencl->target.device,
+                                               CL_KERNEL_WORK_GROUP_SIZE, sizeof *largest_group, largest_group, NULL),
+                     "ask about a kernel"));
+    *largest_group = MIN(*largest_group, opencl->target.largest_group);
+    return ORBRAY_OK;
+}
+
+/* A compiler may refuse a whole module for one kernel that asks for more than the device has. */
+static bool has_usual_groups(const struct opencl_target *target, enum module module)
+{
+    for (int kernel = 0; kernel < KERNEL_COUNT; kernel++)
+        if (kernel_module(kernel) == module && kernel_infos[kernel].block > target->largest_group)
+            return false;
+    return true;
+}
+
+/* Kernels share nothing within a work-group, so any size gives the same results, as long as warps are whole. */
 static orbray_status prepare_kernel(struct opencl_device *opencl, enum kernel kernel)
 {
-    if (opencl->kernels[kernel])
+    if (opencl->group_sizes[kernel])
         return ORBRAY_OK;
-    const enum module module = kernel_module(kernel);
-    if (!opencl->programs[module])
-        TRY(opencl_build(&opencl->target, opencl->context, opencl_module_source(module), &opencl->programs[module]));
-    cl_int code;
-    opencl->kernels[kernel] = cl.CreateKernel(opencl->programs[module], kernel_infos[kernel].entry, &code);
-    return opencl_check(code, "find a kernel");
+    const size_t usual = kernel_infos[kernel].block, warp = opencl->base.traits.warp;
+    size_t largest = 0;
+    if (has_usual_groups(&opencl->target, kernel_module(kernel)))
+        TRY(create_kernel(opencl, kernel, USUAL_GROUPS, &largest));
+    if (largest < usual)
+        TRY(create_kernel(opencl, kernel, ANY_GROUPS, &largest));
+    if (largest < warp)
+        return error_set(ORBRAY_ERROR_DEVICE, "%s cannot run %s in work-groups of %zu", opencl->base.traits.id,
+                         kernel_infos[kernel].entry, warp);
+    opencl->group_sizes[kernel] = MIN(usual, largest / warp * warp);
+    return ORBRAY_OK;
 }
 
 static orbray_status set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
@@ -177,7 +224,7 @@ static orbray_status opencl_launch(struct device *device, const struct launch *l
     for (uint32_t i = 0; i < info->buffers; i++)
         TRY(set_argument(kernel, argument++, sizeof(cl_mem), launch->buffers[i] ? &launch->buffers[i]->handle : NULL));
 
-    const size_t block = info->block, items = divide_up(end - first, block) * block;
+    const size_t block = opencl->group_sizes[launch->kernel], items = divide_up(end - first, block) * block;
     TRY(opencl_check(cl.EnqueueNDRangeKernel(opencl->queue, kernel, 1, NULL, &items, &block, 0, NULL, NULL),
                      "start a kernel"));
     /* A driver may hold work back until it is flushed. */

@@ -50,8 +50,8 @@ static orbray_status build_failure(const struct opencl_target *target, cl_progra
     char *log = calloc(size + 1, 1);
     if (log)
         cl.GetProgramBuildInfo(program, target->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    error_format("the OpenCL compiler of %s failed (error %d). Its log:\n%s", target->entry.traits.name, code,
-                 log ? log : "");
+    error_format("the OpenCL compiler of %s (%s) failed with error %d. Its log:\n%s", target->entry.traits.id,
+                 target->entry.traits.name, code, log ? log : "");
     free(log);
     return ORBRAY_ERROR_DEVICE;
 }

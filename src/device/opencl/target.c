@@ -12,6 +12,7 @@
 
 #define MAX_PLATFORMS 8
 #define MAX_TARGETS 16
+#define MAX_DIMENSIONS 8
 #define TEXT_SIZE 200
 
 /* OpenCL does not tell how many items a compute unit holds. These are what NVIDIA's largest hold, and a few blocks. */
@@ -75,6 +76,23 @@ static const char *find_problem(cl_device_id device)
     return strverscmp(language, "OpenCL C 1.2") < 0 ? "its driver is older than OpenCL 1.2" : "";
 }
 
+/* GPUs first, then those with memory of their own, then the larger. */
+static uint64_t rank(cl_device_id device, const struct device_traits *traits)
+{
+    cl_bool integrated = CL_FALSE;
+    QUERY(device, CL_DEVICE_HOST_UNIFIED_MEMORY, integrated);
+    return (uint64_t)traits->gpu << 33 | (uint64_t)!integrated << 32 | traits->concurrent_items;
+}
+
+/* Each dimension has a limit of its own too. */
+static size_t find_largest_group(cl_device_id device)
+{
+    size_t items = 0, sides[MAX_DIMENSIONS] = {0};
+    QUERY(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, items);
+    QUERY(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sides);
+    return MAX(MIN(items, sides[0]), 1);
+}
+
 static void describe(cl_platform_id platform, cl_device_id device, size_t index, struct opencl_target *target)
 {
     *target = (struct opencl_target){.platform = platform, .device = device};
@@ -88,11 +106,13 @@ static void describe(cl_platform_id platform, cl_device_id device, size_t index,
     QUERY(device, CL_DRIVER_VERSION, driver);
     QUERY(device, CL_DEVICE_SINGLE_FP_CONFIG, floats);
     QUERY(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, target->largest_buffer);
+    target->largest_group = find_largest_group(device);
 
     /* It is the compiler that must take PTX, and other platforms drive NVIDIA's GPUs too. */
     const bool nvidia = strcmp(platform_name, "NVIDIA CUDA") == 0;
     struct device_traits *traits = &target->entry.traits;
     read_traits(device, name, nvidia, traits);
+    target->entry.rank = rank(device, traits);
     snprintf(traits->id, sizeof traits->id, "opencl:%zu", index);
     snprintf(traits->name, sizeof traits->name, "%.100s, %.50s", name, platform_name);
     snprintf(target->entry.problem, sizeof target->entry.problem, "%s", find_problem(device));
@@ -152,15 +172,9 @@ size_t opencl_list(struct device_entry *entries, size_t capacity)
     return count;
 }
 
-/* Usable ones first, then GPUs, then those with memory of their own, then the larger. */
-static uint64_t rank(const struct opencl_target *target)
+static bool is_better(const struct device_entry *one, const struct device_entry *other)
 {
-    if (target->entry.problem[0])
-        return 0;
-    cl_bool integrated = CL_FALSE;
-    QUERY(target->device, CL_DEVICE_HOST_UNIFIED_MEMORY, integrated);
-    const struct device_traits *traits = &target->entry.traits;
-    return (uint64_t)traits->gpu << 33 | (uint64_t)!integrated << 32 | traits->concurrent_items;
+    return !one->problem[0] && (other->problem[0] || one->rank > other->rank);
 }
 
 orbray_status opencl_choose(const char *which, struct opencl_target *out)
@@ -177,7 +191,7 @@ orbray_status opencl_choose(const char *which, struct opencl_target *out)
 
     *out = targets[index];
     for (size_t i = 1; i < count && !which; i++)
-        if (rank(&targets[i]) > rank(out))
+        if (is_better(&targets[i].entry, &out->entry))
             *out = targets[i];
     if (out->entry.problem[0])
         return error_set(ORBRAY_ERROR_DEVICE, "%s is unusable: %s", out->entry.traits.id, out->entry.problem);

@@ -9,8 +9,9 @@ struct opencl_target {
     cl_platform_id platform;
     cl_device_id device;
     uint64_t largest_buffer;
-    char options[128];   /* For its compiler. */
-    char identity[1024]; /* Differs between devices, and between versions of a driver. */
+    size_t largest_group; /* Items in a work-group. A kernel may allow fewer. */
+    char options[160];    /* For its compiler. */
+    char identity[1024];  /* Differs between devices, and between versions of a driver. */
 };
 
 /* As device_backend.list. */
