@@ -55,6 +55,17 @@ bool workspace_has(const struct workspace *workspace, const char *name)
     return access(path, F_OK) == 0;
 }
 
+bool workspace_has_any(const struct workspace *workspace, const char *prefix)
+{
+    bool has = false;
+    DIR *folder = opendir(workspace->path);
+    for (const struct dirent *entry; folder && !has && (entry = readdir(folder));)
+        has = strncmp(entry->d_name, prefix, strlen(prefix)) == 0;
+    if (folder)
+        closedir(folder);
+    return has;
+}
+
 void workspace_delete(const struct workspace *workspace, const char *name)
 {
     char path[PATH_MAX];

@@ -27,6 +27,8 @@ void workspace_leave(struct workspace *workspace, bool remove);
 
 void workspace_path(const struct workspace *workspace, const char *name, char out[PATH_MAX]);
 bool workspace_has(const struct workspace *workspace, const char *name);
+/* Whether any file's name begins so. */
+bool workspace_has_any(const struct workspace *workspace, const char *prefix);
 void workspace_delete(const struct workspace *workspace, const char *name);
 
 /* Has a file that lies beside the folder written aside within it, so that a killed job leaves nothing else behind. */

@@ -105,7 +105,7 @@ static orbray_status make(struct movie *movie, const struct reel *reel)
     struct reel_plan plan = {.least_run = 1, .number_step = 1};
     TRY(sink_try(sink));
     TRY(reel->prepare(reel->self, &plan));
-    TRY(sink_await_encoders(sink));
+    TRY(sink_settle_encoder(sink));
     TRY(sink_open(sink, &plan));
     job_note_time(job, "prepare_ms", clock_ms() - job->start_ms);
     TRY(make_frames(movie, reel));

@@ -30,16 +30,22 @@ orbray_status sink_try(struct sink *sink)
 {
     const struct job *job = sink->job;
     const orbray_settings *settings = job->settings;
-    sink->video = (struct video){job->outputs.video,
-                                 &job->resume.workspace,
-                                 settings->size[0],
-                                 settings->size[1],
-                                 settings->background.transparent,
-                                 settings->fps,
-                                 (unsigned)settings->crf,
-                                 0};
+    sink->video = (struct video){.format = job->outputs.video,
+                                 .workspace = &job->resume.workspace,
+                                 .width = settings->size[0],
+                                 .height = settings->size[1],
+                                 .alpha = settings->background.transparent,
+                                 .fps = settings->fps,
+                                 .crf = (unsigned)settings->crf};
     sink->encoder_count = MIN(MAX(threads_of(job) / THREADS_FOR_ENCODER, 1), SINK_MOST_ENCODERS);
-    return sink->video.format ? video_start_trial(&sink->video, sink->steps) : ORBRAY_OK;
+    return sink->video.format ? encoder_choice_start(&sink->choice, job, &sink->video) : ORBRAY_OK;
+}
+
+orbray_status sink_settle_encoder(struct sink *sink)
+{
+    while (!task_ends_within(&sink->choice.search, POLL_MS))
+        TRY(observer_check(&sink->job->observer, OBSERVER_PREPARING));
+    return sink->video.format ? encoder_choice_settle(&sink->choice, sink->job) : ORBRAY_OK;
 }
 
 static orbray_status tend_encoders(struct sink *sink)
@@ -91,6 +97,8 @@ orbray_status sink_open(struct sink *sink, const struct reel_plan *plan)
     if (job->crew->rank == 0) {
         TRY(frame_files_find(job, plan, &sink->video, &sink->slots->files, &sink->dealer.done, &sink->journal));
         sink->dealer.journal = fileno(sink->journal);
+        if (sink->video.format)
+            TRY(encoder_choice_keep(&sink->choice));
     }
     TRY(job_begin_together(job));
     dealer_start(&sink->dealer);
@@ -99,6 +107,7 @@ orbray_status sink_open(struct sink *sink, const struct reel_plan *plan)
 
 void sink_close(struct sink *sink)
 {
+    encoder_choice_stop(&sink->choice);
     for (unsigned i = 0; i < SINK_MOST_ENCODERS; i++)
         video_stop(&sink->video, &sink->steps[i]);
     for (unsigned i = 0; i < sink->slot_count; i++) {
@@ -126,6 +135,8 @@ static orbray_status retire_oldest(struct sink *sink)
 
 orbray_status sink_tend(struct sink *sink)
 {
+    if (sink->choice.search.status != ORBRAY_OK)
+        return task_wait(&sink->choice.search);
     while (sink->pending > 0 && task_ends_within(&sink->slots[sink->oldest].picture.encoding, 0))
         TRY(retire_oldest(sink));
     return tend_encoders(sink);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/dealer.h"
+#include "api/movie/encoder_choice.h"
 #include "api/movie/reel.h"
 
 #define SINK_MOST_SLOTS 9
@@ -21,14 +22,15 @@ struct sink {
     unsigned slot_count, oldest, pending;
 
     struct video video; /* Without a format for a sequence. */
+    struct encoder_choice choice;
     struct video_step steps[SINK_MOST_ENCODERS];
     uint64_t waiting[SINK_MOST_SLOTS]; /* Segments whose frames are all there. */
     unsigned encoder_count, waiting_count;
 };
 
-/* Starts finding out whether a video can be encoded, and then waits for the answer. */
+/* Starts finding out how a video can be encoded, and then waits for the answer, on which all processes agree. */
 orbray_status sink_try(struct sink *sink);
-orbray_status sink_await_encoders(struct sink *sink);
+orbray_status sink_settle_encoder(struct sink *sink);
 
 /* Finds what earlier runs have done, and starts the dealer. */
 orbray_status sink_open(struct sink *sink, const struct reel_plan *plan);
@@ -42,6 +44,9 @@ void sink_hand_over(struct sink *sink);
 orbray_status sink_tend(struct sink *sink);
 /* Waits for the frames that were handed over, and sees to them, whatever the observer says. */
 orbray_status sink_drain(struct sink *sink);
+
+/* Waits for the segments that are being encoded. */
+orbray_status sink_await_encoders(struct sink *sink);
 
 /* For the lead, once every process has ended its work. */
 orbray_status sink_finish(struct sink *sink);

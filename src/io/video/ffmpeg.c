@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/error.h"
+#include "base/task.h"
 #include "base/util.h"
 
 #include <errno.h>
@@ -17,6 +18,7 @@
 
 #define MOST_WORDS 96
 #define MOST_MESSAGE 1000
+#define POLL_MS 1
 
 /* Returns an errno. */
 static int spawn(struct ffmpeg *ffmpeg, const char *folder, char *const *arguments)
@@ -73,12 +75,15 @@ static void read_last_words(int log, char text[MOST_MESSAGE + 1])
             *character = *character == '\n' ? ';' : ' ';
 }
 
-orbray_status ffmpeg_poll(struct ffmpeg *ffmpeg)
+/* A program that ignores SIGCHLD gets no status. Then only the files tell. */
+static bool has_ended(const struct ffmpeg *ffmpeg, int *ending)
 {
-    int ending = 0;
-    /* A program that ignores SIGCHLD gets no status. Then only the files tell. */
-    if (!ffmpeg->process || waitpid(ffmpeg->process, &ending, WNOHANG) == 0)
-        return ORBRAY_OK;
+    *ending = 0;
+    return waitpid(ffmpeg->process, ending, WNOHANG) != 0;
+}
+
+static orbray_status conclude(struct ffmpeg *ffmpeg, int ending)
+{
     char words[MOST_MESSAGE + 1];
     read_last_words(ffmpeg->log, words);
     close(ffmpeg->log);
@@ -90,6 +95,26 @@ orbray_status ffmpeg_poll(struct ffmpeg *ffmpeg)
         return error_set(ORBRAY_ERROR_OUTPUT, "ffmpeg failed with status %d%s%s", WEXITSTATUS(ending),
                          *words ? ": " : "", words);
     return ORBRAY_OK;
+}
+
+orbray_status ffmpeg_poll(struct ffmpeg *ffmpeg)
+{
+    int ending;
+    return ffmpeg->process && has_ended(ffmpeg, &ending) ? conclude(ffmpeg, ending) : ORBRAY_OK;
+}
+
+orbray_status ffmpeg_wait(struct ffmpeg *ffmpeg, const atomic_bool *stop, char *printed, size_t size)
+{
+    int ending;
+    for (; !has_ended(ffmpeg, &ending); task_sleep(POLL_MS)) {
+        if (*stop) {
+            ffmpeg_kill(ffmpeg);
+            return error_set(ORBRAY_CANCELLED, "interrupted");
+        }
+    }
+    const ssize_t length = pread(ffmpeg->log, printed, size - 1, 0);
+    printed[MAX(length, 0)] = '\0';
+    return conclude(ffmpeg, ending);
 }
 
 void ffmpeg_kill(struct ffmpeg *ffmpeg)

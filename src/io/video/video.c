@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "io/video/encoder.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -16,11 +17,11 @@
 #define LEAST_SEGMENT_FRAMES 12
 #define MOST_SEGMENT_FRAMES 60
 
-/* Players take an untagged video for BT.601 or BT.709 by its size, and some bend a BT.709 curve. */
-#define TO_YUV "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp"
-#define COLOR_TAGS "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
+#define SEGMENT_PREFIX "segment-"
 #define SEGMENT_LIST "segments.txt"
 #define FROM_SEGMENTS "-f concat -i " SEGMENT_LIST
+/* Not every codec has tags for colours, and an old ffmpeg puts them in an MP4 only on request. */
+#define TAG_CONTAINER "+write_colr"
 #define PALETTE "palette.png"
 
 enum { MP4, WEBM, GIF };
@@ -57,42 +58,13 @@ void video_frame_name(const struct video *video, uint64_t frame, char name[WORKS
 /* A GIF's palette needs all the frames, so until then they are kept without loss. */
 void video_segment_name(const struct video *video, uint64_t segment, char name[WORKSPACE_NAME_SIZE])
 {
-    snprintf(name, WORKSPACE_NAME_SIZE, "segment-%" PRIu64 "%s", segment,
+    snprintf(name, WORKSPACE_NAME_SIZE, SEGMENT_PREFIX "%" PRIu64 "%s", segment,
              video->format == &formats[GIF] ? ".nut" : video->format->suffix);
 }
 
-/* Browsers play only 4:2:0, whose sides H.264 needs even. The encoders' results depend on their threads, so those are
- * fixed. Without a `target`, nothing is written. */
-static orbray_status start_encoder(const struct video *video, const char *folder, const char *source,
-                                   const char *target, struct ffmpeg *ffmpeg)
+bool video_has_segments(const struct video *video)
 {
-    const unsigned crf = video->crf ? video->crf : video->format->crf, right = video->width % 2,
-                   bottom = video->height % 2;
-    char even[128] = "";
-    if (right || bottom)
-        snprintf(even, sizeof even, "format=gbrp,pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,", right,
-                 bottom, right, bottom);
-    if (video->format == &formats[MP4])
-        return ffmpeg_start(
-            ffmpeg, folder,
-            "%s -vf %s" TO_YUV ",format=yuv420p,setsar=1 " COLOR_TAGS
-            " -c:v libx264 -preset fast -crf %u -x264-params stitchable=1:cpu-independent=1 -threads 8 %s",
-            source, even, crf, target);
-    if (video->format == &formats[WEBM])
-        return ffmpeg_start(ffmpeg, folder,
-                            "%s -vf " TO_YUV ",format=%s,setsar=1 " COLOR_TAGS
-                            " -c:v libvpx-vp9 -crf %u -b:v 0 -cpu-used 4 -row-mt 1 -threads 8 %s",
-                            source, video->alpha ? "yuva420p" : "yuv420p", crf, target);
-    return ffmpeg_start(ffmpeg, folder, "%s -c:v ffv1 -pix_fmt %s %s", source, video->alpha ? "bgra" : "bgr0", target);
-}
-
-orbray_status video_start_trial(const struct video *video, struct video_step *step)
-{
-    char source[96];
-    snprintf(source, sizeof source, "-f rawvideo -pix_fmt rgb24 -s %ux%u -i /dev/zero -frames:v 1", video->width,
-             video->height);
-    *step = (struct video_step){0};
-    return start_encoder(video, "/", source, "-f null -", &step->ffmpeg);
+    return workspace_has_any(video->workspace, SEGMENT_PREFIX);
 }
 
 /* The encoder of a killed job may still be writing, so each has a name of its own. */
@@ -117,10 +89,12 @@ orbray_status video_start_segment(const struct video *video, uint64_t segment, s
     }
     video_segment_name(video, segment, step->name);
     TRY(name_aside(step));
-    char source[192];
+    char source[192], target[128];
     snprintf(source, sizeof source, "-framerate %.0f/1000 -start_number %" PRIu64 " -i frame-%%d.%s -frames:v %" PRIu64,
              round(video->fps * 1000), first, frame_suffix(video), step->frames);
-    return start_encoder(video, video->workspace->path, source, step->aside, &step->ffmpeg);
+    snprintf(target, sizeof target, "%s %s", video->format == &formats[MP4] ? "-movflags " TAG_CONTAINER : "",
+             step->aside);
+    return encoder_start(video, video->workspace->path, source, target, &step->ffmpeg);
 }
 
 unsigned video_joining_stages(const struct video *video)
@@ -139,9 +113,9 @@ static orbray_status list_segments(const struct video *video)
     for (uint64_t segment = 0; list && segment * length < video->frames; segment++) {
         video_segment_name(video, segment, name);
         fprintf(list, "file %s\n", name);
+        const long long span = llround((double)(segment + 1) * microseconds) - llround((double)segment * microseconds);
         if ((segment + 1) * length < video->frames)
-            fprintf(list, "duration %.0fus\n",
-                    round((double)(segment + 1) * microseconds) - round((double)segment * microseconds));
+            fprintf(list, "duration %lld.%06lld\n", span / 1000000, span % 1000000);
     }
     orbray_status status;
     if (list && fclose(list) == 0 && text)
@@ -164,7 +138,8 @@ orbray_status video_start_joining(const struct video *video, unsigned stage, con
         snprintf(step->aside, sizeof step->aside, "%s", target);
     if (video->format == &formats[MP4])
         return ffmpeg_start(ffmpeg, folder,
-                            "-f concat -auto_convert 0 -i " SEGMENT_LIST " -c copy -movflags +faststart -f mp4 %s",
+                            "-f concat -auto_convert 0 -i " SEGMENT_LIST " -c copy " ENCODER_TAGS
+                            " -movflags +faststart" TAG_CONTAINER " -f mp4 %s",
                             target);
     if (video->format == &formats[WEBM])
         return ffmpeg_start(ffmpeg, folder, FROM_SEGMENTS " -c copy -fflags +bitexact -f webm %s", target);

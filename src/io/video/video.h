@@ -15,6 +15,14 @@ struct video_format {
 /* By suffix, in any letter case. NULL for any other name. */
 const struct video_format *video_format_for(const char *path);
 
+/* How ffmpeg encodes the frames. encoder.h finds one. */
+struct encoder {
+    uint32_t kind;
+    /* A checksum of the stream's header. A joined video has only its first segment's, so the others must match it. */
+    uint32_t header;
+    bool is_old; /* ffmpeg lacks some of the filters and options that it has had since 4.1. */
+};
+
 struct video {
     const struct video_format *format;
     const struct workspace *workspace;
@@ -23,6 +31,7 @@ struct video {
     double fps;
     unsigned crf; /* 0 takes the usual one. */
     uint64_t frames;
+    struct encoder encoder;
 };
 
 /* A step that ffmpeg takes. Zeroed, it is idle. */
@@ -38,9 +47,8 @@ uint64_t video_segment_frames(const struct video *video);
 /* The names in the workspace. A frame's suffix gives its format. */
 void video_frame_name(const struct video *video, uint64_t frame, char name[WORKSPACE_NAME_SIZE]);
 void video_segment_name(const struct video *video, uint64_t segment, char name[WORKSPACE_NAME_SIZE]);
+bool video_has_segments(const struct video *video);
 
-/* A trial with a blank frame, which needs no workspace and no number of frames. */
-orbray_status video_start_trial(const struct video *video, struct video_step *step);
 orbray_status video_start_segment(const struct video *video, uint64_t segment, struct video_step *step);
 /* Once every segment is there, the stages from 0 to video_joining_stages() - 1 make the whole. The last one writes the
  * output's file aside, which is within the workspace. */
