@@ -139,7 +139,10 @@ def test_an_nvidia_driver_without_a_gpu_is_not_mentioned(auto, version):
     [
         ({"CUDA_INIT": 0, "CUDA_VERSION": 9020}, "supports CUDA 9.2, and this build needs"),
         ({"CUDA_INIT": DRIVER_MISMATCH}, f"result {DRIVER_MISMATCH}"),
-        ({"CUDA_INIT": 0, "CUDA_LOAD": NO_KERNEL_IMAGE}, f"cuda:0 failed to load its kernels: result {NO_KERNEL_IMAGE}"),
+        (
+            {"CUDA_INIT": 0, "CUDA_LOAD": NO_KERNEL_IMAGE},
+            f"cuda:0 failed to load its kernels: result {NO_KERNEL_IMAGE}",
+        ),
         ({"CUDA_INIT": 0}, "cuda:0 failed its self-test"),
     ],
 )

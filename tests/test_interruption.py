@@ -10,6 +10,7 @@ import time
 import numpy as np
 import pytest
 from PIL import Image
+from viewer_tools import Viewer
 
 ENDLESS = ("--samples", "1e9", "--device", "cpu", "-o", "a.png")
 
@@ -87,3 +88,76 @@ def test_a_time_limit_gives_every_pixel_a_sample(orbray, tmp_path):
     orbray("fractal", *view, "--time-limit", 1e-6, "--stats", "s.json", *ENDLESS)
     assert json.loads((tmp_path / "s.json").read_text())["samples"] == 1
     assert not np.asarray(Image.open(tmp_path / "a.png")).any()
+
+
+@pytest.fixture
+def stalled(command, tmp_path):
+    """A job that has written its picture and an array aside, and waits for someone to read the pipe `pipe`."""
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "raw").mkdir()
+    words = [command, "fractal", "--size=8x8", "--device=cpu", "--stats=pipe", "--raw=count=raw/c.npy"]
+    with subprocess.Popen(words, cwd=tmp_path) as process:
+        while sum(path.stat().st_size > 0 for path in temporaries(tmp_path)) < 2:
+            assert process.poll() is None
+            time.sleep(0.01)
+        yield process
+        process.kill()
+
+
+def temporaries(folder):
+    """Those that are only a probe vanish at once."""
+    found = set(folder.rglob(".orbray-*"))
+    time.sleep(0.05)
+    return found & set(folder.rglob(".orbray-*"))
+
+
+NEXT_RUN = ("fractal", "--size", "8x8", "-o", "next.png", "--raw", "count=raw/next.npy")
+
+
+def test_the_temporary_files_of_a_killed_run_go_at_the_next(orbray, stalled, tmp_path):
+    stalled.kill()
+    stalled.wait()
+    assert len(temporaries(tmp_path)) == 3
+    orbray(*NEXT_RUN)
+    assert not temporaries(tmp_path)
+
+
+def test_those_of_a_live_run_stay_however_old(orbray, stalled, tmp_path):
+    stalled.send_signal(signal.SIGSTOP)
+    kept = temporaries(tmp_path)
+    for path in kept:
+        os.utime(path, (0, 0))
+    orbray(*NEXT_RUN)
+    assert temporaries(tmp_path) == kept
+    stalled.send_signal(signal.SIGCONT)
+    assert (tmp_path / "pipe").read_text() and stalled.wait(60) == 0
+    assert Image.open(tmp_path / "mandelbrot.png").size == (8, 8) and not temporaries(tmp_path)
+
+
+def test_those_of_another_host_stay_for_a_week(orbray, tmp_path):
+    """Its locks may not reach here. Names that are not orbray's stay for good."""
+    ages = {"0badb007-0123456789abcdef.tmp": 6, "0badb007-1123456789abcdef.tmp": 8, "notes.tmp": 99}
+    for name, days in ages.items():
+        (tmp_path / f".orbray-{name}").touch()
+        os.utime(tmp_path / f".orbray-{name}", (time.time() - days * 86400,) * 2)
+    orbray("fractal", "--size", "8x8")
+    assert [name for name in ages if not (tmp_path / f".orbray-{name}").exists()] == ["0badb007-1123456789abcdef.tmp"]
+
+
+def test_what_a_killed_viewer_was_saving_goes_too(command, orbray, pair, tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    server = Viewer(command, tmp_path, [pair], {"TMPDIR": str(scratch)})
+    with server.process:
+        try:
+            client = server.connect()
+            client.ask({"samples": "1e9"})
+            client.until("frame")
+            client.send("save", size="64x48")
+            client.until("saving")
+            orbray("fractal", "--size", "8x8", env=os.environ | {"TMPDIR": str(scratch)})
+            assert any(path.is_dir() for path in scratch.iterdir())
+        finally:
+            server.process.kill()
+    orbray("fractal", "--size", "8x8", env=os.environ | {"TMPDIR": str(scratch)})
+    assert not os.listdir(scratch)

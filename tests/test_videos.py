@@ -142,7 +142,19 @@ def test_another_encoder_gives_the_colours_and_the_quality_of_the_usual_one(
     orbray, tmp_path, ffmpeg, fake_ffmpeg, suffix, missing, taken, codec
 ):
     need_encoder(ffmpeg, taken)
-    flags = ("fractal", "--center", "-0.7436,0.1318", "--zoom", 2, "--size", "128x96", "--samples", 4, "--duration", 2.1)
+    flags = (
+        "fractal",
+        "--center",
+        "-0.7436,0.1318",
+        "--zoom",
+        2,
+        "--size",
+        "128x96",
+        "--samples",
+        4,
+        "--duration",
+        2.1,
+    )
     orbray(*flags, "-o", "f%02d.png")
     truth, without = pictures(tmp_path), fake_ffmpeg(lacking(ffmpeg, *missing))
 
@@ -195,7 +207,9 @@ def dying_at(frame):
 
 def test_a_resumed_video_keeps_its_encoder(orbray, pair, tmp_path, ffmpeg, fake_ffmpeg):
     flags = ("render", pair, *TURN, "--size", "32x24", "--duration", 4.5, "--threads", 1)
-    orbray(*flags, "-o", "a.mp4", status=1, env=fake_ffmpeg(lacking(ffmpeg, "libx264", "libopenh264", first=dying_at(60))))
+    orbray(
+        *flags, "-o", "a.mp4", status=1, env=fake_ffmpeg(lacking(ffmpeg, "libx264", "libopenh264", first=dying_at(60)))
+    )
     refusal = orbray(*flags, "-o", "a.mp4", "--resume", status=1, env=fake_ffmpeg(lacking(ffmpeg, "mpeg4"))).stderr
     assert "mpeg4 is missing" in refusal and "earlier run" in refusal
     newer = fake_ffmpeg(f'{ffmpeg} "$@" | sed "s/^#extradata 0: */&1/"')
@@ -207,7 +221,9 @@ def test_a_resumed_video_keeps_its_encoder(orbray, pair, tmp_path, ffmpeg, fake_
 
 def test_frames_that_are_not_encoded_yet_suit_any_encoder(orbray, pair, tmp_path, ffmpeg, fake_ffmpeg):
     flags = ("render", pair, *TURN, "--size", "32x24", "--duration", 1)
-    orbray(*flags, "-o", "a.mp4", status=1, env=fake_ffmpeg(lacking(ffmpeg, "libx264", "libopenh264", first=dying_at(0))))
+    orbray(
+        *flags, "-o", "a.mp4", status=1, env=fake_ffmpeg(lacking(ffmpeg, "libx264", "libopenh264", first=dying_at(0)))
+    )
     assert '"frames_resumed": 0' not in orbray(*flags, "-o", "a.mp4", "--resume", "--stats", "-").stdout
     orbray(*flags, "-o", "b.mp4")
     assert (tmp_path / "a.mp4").read_bytes() == (tmp_path / "b.mp4").read_bytes()
@@ -217,7 +233,9 @@ def test_ranks_take_the_encoder_of_rank_0(orbray, mpirun, pair, tmp_path, ffmpeg
     flags = ("render", pair, *TURN, "--size", "32x24", "--duration", 9, "--device", "cpu")
 
     def lacking_on(rank, *names):
-        return fake_ffmpeg(lacking(ffmpeg, *names, first=f'[ "${{OMPI_COMM_WORLD_RANK:-0}}" = {rank} ] || exec {ffmpeg} "$@"'))
+        return fake_ffmpeg(
+            lacking(ffmpeg, *names, first=f'[ "${{OMPI_COMM_WORLD_RANK:-0}}" = {rank} ] || exec {ffmpeg} "$@"')
+        )
 
     monkeypatch.setenv("PATH", lacking_on(0, "libx264", "libopenh264")["PATH"])
     assert mpirun(2, *flags, "-o", "a.mp4").stderr.count("encoded by mpeg4") == 1

@@ -75,10 +75,13 @@ static orbray_status draw(const struct crew *crew, const char *location, const o
     TRY(outputs_choose_kind(input->settings, flags, false, name, &is_movie));
     if (is_movie)
         TRY(fractal_movie_plan(input->settings, &options, &route));
+    const struct location *place = &input->location;
     const struct subject subject = {.use = ORBRAY_FOR_FRACTAL,
                                     .inputs = input->files,
                                     .kalles = input->kalles,
                                     .default_name = name,
+                                    .source = location,
+                                    .entry = place->entry_count > 1 ? place->entries[place->chosen_entry].name : NULL,
                                     .channels = fractal_channels,
                                     .channel_count = FRACTAL_CHANNEL_COUNT};
     struct job *job;

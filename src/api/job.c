@@ -2,10 +2,28 @@
 
 #include "api/json.h"
 #include "api/observer.h"
+#include "api/origin.h"
 #include "base/clock.h"
 #include "base/util.h"
 
 #include <stdlib.h>
+
+static orbray_status sweep(void *context)
+{
+    const struct job *job = context;
+    outputs_sweep(job->outputs.picture->name, job->settings);
+    return ORBRAY_OK;
+}
+
+static const char *name_output(struct job *job)
+{
+    if (job->settings->output)
+        return job->settings->output;
+    if (job->crew->rank == 0)
+        default_name_choose(&job->default_name, job->subject, job->origin, &job->observer);
+    crew_share(job->crew, job->default_name.name, sizeof job->default_name.name);
+    return job->default_name.name;
+}
 
 orbray_status job_create(const struct crew *crew, const orbray_settings *settings, const orbray_observer *observer,
                          const struct subject *subject, double core_ms, struct fallback *fallback, struct job **out)
@@ -22,11 +40,15 @@ orbray_status job_create(const struct crew *crew, const orbray_settings *setting
     job->samples = UINT32_MAX;
     job->start_ms = clock_ms();
     TRY(observer_copy(observer, &job->observer));
-    TRY(outputs_plan(&job->outputs, settings, subject, &job->observer));
+    if (!(job->origin = job->resume.origin = origin_describe(subject)))
+        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to begin");
+    TRY(outputs_plan(&job->outputs, name_output(job), settings, subject, &job->observer));
     TRY(resume_open(&job->resume, settings, subject, job->outputs.picture, crew->rank == 0, &job->observer));
     if (crew->size > 1 && !job->resume.possible)
         return error_set(ORBRAY_ERROR_ARGUMENT, "several ranks need files for the input and the output, not pipes");
     opener_start(&job->opener, settings->device, (unsigned)settings->threads, crew->local_rank, core_ms);
+    if (crew->local_rank == 0)
+        task_start(&job->sweep, sweep, job);
     return ORBRAY_OK;
 }
 
@@ -50,8 +72,11 @@ orbray_status job_end(struct job *job, orbray_status status)
         error_format("%s; try --device cpu", orbray_last_error());
     outputs_discard(&job->outputs);
     resume_close(&job->resume, false);
+    default_name_release(&job->default_name);
     film_destroy(job->film);
     opener_close(&job->opener);
+    task_abandon(&job->sweep);
+    json_decref(job->origin);
     json_decref(job->findings);
     free(job);
     return status;
@@ -117,10 +142,19 @@ static orbray_status write_statistics(const struct job *job, struct output *outp
     return status;
 }
 
+orbray_status job_confirm_name(struct job *job)
+{
+    if (job->settings->output)
+        return ORBRAY_OK;
+    task_abandon(&job->sweep); /* It reads the name. */
+    return default_name_confirm(&job->default_name, job->subject, job->origin, &job->observer, job->outputs.picture);
+}
+
 orbray_status job_commit(struct job *job)
 {
     if (job->outputs.stats)
         TRY(write_statistics(job, job->outputs.stats));
+    TRY(job_confirm_name(job));
     TRY(outputs_commit(&job->outputs));
     resume_close(&job->resume, true);
     observer_notify(&job->observer, ORBRAY_EVENT_PICTURE_SAVED, job->outputs.picture->name);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/crew.h"
+#include "api/default_name.h"
 #include "api/opener.h"
 #include "api/resume.h"
 
@@ -17,6 +18,9 @@ struct job {
     const struct crew *crew;
     orbray_observer observer;
     struct opener opener;
+    json_t *origin;                   /* Of the subject. */
+    struct default_name default_name; /* Unless the settings name the output. */
+    struct task sweep;                /* For what killed runs have left. */
     struct outputs outputs;
     struct resume resume;
     struct film *film; /* Kept from one frame to the next. */
@@ -41,6 +45,9 @@ orbray_status job_begin_together(struct job *job);
 
 /* Adds a time to the statistics. */
 void job_note_time(struct job *job, const char *key, double milliseconds);
+
+/* For the lead, just before the picture takes its name or that of a partial one. */
+orbray_status job_confirm_name(struct job *job);
 
 /* For the lead, once all else is written: adds the statistics, and gives the files their names. */
 orbray_status job_commit(struct job *job);

@@ -2,6 +2,7 @@
 
 #include "api/observer.h"
 #include "base/error.h"
+#include "base/temporary.h"
 #include "io/numbered.h"
 
 #include <stdlib.h>
@@ -99,10 +100,9 @@ static void make_folder_of_sequence(const char *name)
         mkdir(folder, ACCESSPERMS);
 }
 
-orbray_status outputs_plan(struct outputs *outputs, const orbray_settings *settings, const struct subject *subject,
-                           const orbray_observer *observer)
+orbray_status outputs_plan(struct outputs *outputs, const char *name, const orbray_settings *settings,
+                           const struct subject *subject, const orbray_observer *observer)
 {
-    const char *name = settings->output ? settings->output : subject->default_name;
     TRY(choose_format(outputs, name, settings));
     outputs->picture = outputs->files;
     make_folder_of_sequence(name);
@@ -124,6 +124,28 @@ orbray_status outputs_plan(struct outputs *outputs, const orbray_settings *setti
         return ORBRAY_OK;
     outputs->stats = outputs->files + outputs->count;
     return add_file(outputs, "--stats", settings->stats, subject->inputs, observer);
+}
+
+/* Most outputs share a folder, which is listed only once for those in a row. */
+static void sweep_beside(const char *name, char last_folder[PATH_MAX])
+{
+    struct output file;
+    if (!name || output_locate(name, &file) != ORBRAY_OK || !file.aside[0])
+        return;
+    file.path[basename(file.path) - file.path] = '\0';
+    if (strcmp(file.path, last_folder) != 0)
+        temporary_sweep(file.path);
+    memcpy(last_folder, file.path, PATH_MAX);
+}
+
+void outputs_sweep(const char *picture, const orbray_settings *settings)
+{
+    char folder[PATH_MAX] = "";
+    sweep_beside(picture, folder);
+    for (size_t i = 0; i < settings->raw.count; i++)
+        sweep_beside(settings->raw.items[i].path, folder);
+    sweep_beside(settings->stats, folder);
+    temporary_sweep(temporary_folder());
 }
 
 bool outputs_name_a_movie(const char *name)
@@ -171,14 +193,14 @@ orbray_status outputs_commit(struct outputs *outputs)
 
 orbray_status outputs_commit_partial(struct outputs *outputs)
 {
-    TRY(output_mark(outputs->picture, "partial"));
+    TRY(output_mark(outputs->picture, OUTPUTS_PARTIAL));
     return output_commit(outputs->picture);
 }
 
 void outputs_remove_partial(const struct outputs *outputs)
 {
     struct output partial = *outputs->picture;
-    if (partial.aside[0] && output_mark(&partial, "partial") == ORBRAY_OK)
+    if (partial.aside[0] && output_mark(&partial, OUTPUTS_PARTIAL) == ORBRAY_OK)
         unlink(partial.path);
 }
 
@@ -234,8 +256,10 @@ orbray_status outputs_save_text(const char *name, const char *text, const char *
     if (!outputs)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to write %s", name);
     orbray_status status = add_file(outputs, "-o", name, inputs, observer);
-    if (status == ORBRAY_OK)
+    if (status == ORBRAY_OK) {
+        sweep_beside(name, (char[PATH_MAX]){""});
         status = write_text(outputs, text);
+    }
     outputs_discard(outputs);
     free(outputs);
     return status;

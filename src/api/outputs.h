@@ -4,9 +4,13 @@
 #include "api/settings.h"
 #include "film/source.h"
 #include "fractal/kalles.h"
+#include "io/file_list.h"
 #include "io/image/image.h"
 #include "io/scene/document.h"
 #include "io/video/video.h"
+
+/* An interrupted picture is saved as NAME.partial.png. */
+#define OUTPUTS_PARTIAL "partial"
 
 /* What a kind of picture reads and can write. */
 struct subject {
@@ -14,7 +18,11 @@ struct subject {
     const char *const *inputs;          /* The files that no output may replace, the main one first, and then NULL. */
     const struct document *scene;       /* May be NULL. */
     const struct kalles_colors *kalles; /* May be NULL. */
-    const char *default_name;           /* Of the picture. */
+    const char *default_name;           /* Of the picture, unless another's file has it. */
+    /* What tells this input from others. Each may be NULL. */
+    const char *source;                  /* The file that the default name comes from. */
+    const char *entry;                   /* The part of that file that is drawn. */
+    const struct file_list *frame_files; /* The trajectory that it begins. */
     const struct film_channel *channels;
     uint32_t channel_count;
 };
@@ -28,10 +36,13 @@ struct outputs {
     struct output files[SETTINGS_MAX_RAWS + 2];
 };
 
-/* `outputs` starts zeroed. Keeps the names in the settings and the subject. Creates no file, but the folder of a
+/* `outputs` starts zeroed. Keeps the picture's name and those in the settings. Creates no file, but the folder of a
  * sequence. */
-orbray_status outputs_plan(struct outputs *outputs, const orbray_settings *settings, const struct subject *subject,
-                           const orbray_observer *observer);
+orbray_status outputs_plan(struct outputs *outputs, const char *name, const orbray_settings *settings,
+                           const struct subject *subject, const orbray_observer *observer);
+
+/* Removes what killed runs have left in the folders of a job's files and in TMPDIR. */
+void outputs_sweep(const char *picture, const orbray_settings *settings);
 
 orbray_status outputs_check_format(const struct image_format *format, bool alpha, enum bit_depth depth);
 orbray_status outputs_find_channel(const struct subject *subject, const char *name, uint32_t *channel);

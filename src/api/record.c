@@ -59,8 +59,9 @@ bool record_is_frame(const char *path, uint64_t frame, const char *job)
     return is;
 }
 
-orbray_status record_make(const orbray_settings *settings, const struct subject *subject,
-                          const struct frame_record *frame, char **text)
+/* NULL without memory. */
+static json_t *describe(const orbray_settings *settings, const struct subject *subject,
+                        const struct frame_record *frame)
 {
     const bool render = subject->use == ORBRAY_FOR_RENDER;
     json_t *record = json_pack("{si ss ss}", "version", RECORD_VERSION, "program", "orbray " ORBRAY_VERSION, "command",
@@ -74,7 +75,29 @@ orbray_status record_make(const orbray_settings *settings, const struct subject 
         json_put(&record, "scene", json_loads(subject->scene->text, JSON_DECODE_INT_AS_REAL, NULL));
     if (subject->kalles)
         put_kalles_colors(&record, subject->kalles);
+    return record;
+}
+
+orbray_status record_make(const orbray_settings *settings, const struct subject *subject,
+                          const struct frame_record *frame, char **text)
+{
+    return json_finish(describe(settings, subject, frame), text);
+}
+
+orbray_status record_make_still(const orbray_settings *settings, const struct subject *subject, json_t *origin,
+                                char **text)
+{
+    json_t *record = describe(settings, subject, NULL);
+    if (origin)
+        json_put(&record, "origin", json_incref(origin));
     return json_finish(record, text);
+}
+
+orbray_status record_make_placeless(json_t *origin, char **text)
+{
+    return json_finish(
+        json_pack("{si ss sO}", "version", RECORD_VERSION, "program", "orbray " ORBRAY_VERSION, "origin", origin),
+        text);
 }
 
 /* Each takes some hundred bytes once it is parsed, and no record has more than its scene has bytes. */
@@ -128,7 +151,9 @@ static orbray_status restore_setting(const char *name, const char *text, orbray_
 orbray_status record_restore(const char *path, json_t *record, orbray_settings *settings, struct location *location)
 {
     const char *command = json_string_value(json_object_get(record, "command"));
-    if (!command || strcmp(command, "fractal") != 0)
+    if (!command)
+        return error_set(ORBRAY_ERROR_INPUT, "%s: this picture holds no fractal's location", path);
+    if (strcmp(command, "fractal") != 0)
         return error_set(ORBRAY_ERROR_INPUT, "%s: `orbray render` made this picture, so it holds no fractal's location",
                          path);
     json_t *given = json_object_get(record, "settings");

@@ -25,6 +25,12 @@ struct frame_record {
 orbray_status record_make(const orbray_settings *settings, const struct subject *subject,
                           const struct frame_record *frame, char **text);
 
+/* The same for a still that also tells its origin, unless that is NULL. */
+orbray_status record_make_still(const orbray_settings *settings, const struct subject *subject, json_t *origin,
+                                char **text);
+/* Of counts from an unknown place that were coloured again. It tells only the origin. */
+orbray_status record_make_placeless(json_t *origin, char **text);
+
 /* Whether the file is that frame of that job. */
 bool record_is_frame(const char *path, uint64_t frame, const char *job);
 

@@ -74,6 +74,8 @@ static orbray_status render_input(const struct crew *crew, struct input *input, 
                                     .inputs = input->files,
                                     .scene = input->scene ? &input->scene->document : NULL,
                                     .default_name = name,
+                                    .source = *input->files,
+                                    .frame_files = input->scene ? NULL : &input->sources->files,
                                     .channels = tracer_channels,
                                     .channel_count = TRACER_CHANNEL_COUNT};
     struct job *job;

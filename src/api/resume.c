@@ -116,11 +116,28 @@ static orbray_status compare(const struct workspace *workspace, const json_t *th
 }
 
 /* A workspace without a manifest holds no work. */
-static orbray_status adopt(struct resume *resume)
+static json_t *read_manifest(const struct workspace *workspace)
 {
     char path[PATH_MAX];
-    workspace_path(&resume->workspace, MANIFEST, path);
-    json_t *then = json_load_file(path, 0, NULL);
+    workspace_path(workspace, MANIFEST, path);
+    return json_load_file(path, 0, NULL);
+}
+
+json_t *resume_read_origin(const char *output_name)
+{
+    struct output output;
+    struct workspace workspace;
+    if (output_locate(output_name, &output) != ORBRAY_OK || workspace_locate(&output, &workspace) != ORBRAY_OK ||
+        !workspace_exists(&workspace))
+        return NULL;
+    json_t *manifest = read_manifest(&workspace), *origin = json_incref(json_object_get(manifest, "origin"));
+    json_decref(manifest);
+    return origin;
+}
+
+static orbray_status adopt(struct resume *resume)
+{
+    json_t *then = read_manifest(&resume->workspace);
     if (!then)
         return ORBRAY_OK;
     json_t *now = describe_job(resume);
@@ -181,6 +198,7 @@ orbray_status resume_begin(struct resume *resume)
     workspace_clear(&resume->workspace);
     json_t *manifest = describe_job(resume);
     json_put(&manifest, "band_rows", json_integer(resume->facts.band_rows));
+    json_put(&manifest, "origin", json_incref(resume->origin));
     char *text;
     TRY(json_finish(manifest, &text));
     const orbray_status status = workspace_put_text(&resume->workspace, MANIFEST, text);

@@ -3,6 +3,8 @@
 
 #include "api/outputs.h"
 
+#include <jansson.h>
+
 #define RESUME_VERSION 1
 
 /* What the processes of a crew share of it. */
@@ -18,6 +20,7 @@ struct resume_facts {
 struct resume {
     const orbray_settings *settings;
     const struct subject *subject;
+    json_t *origin; /* The job's, which sets it. */
     struct workspace workspace;
     bool possible; /* The inputs and the output are files. */
     struct resume_facts facts;
@@ -26,6 +29,9 @@ struct resume {
 /* Keeps the arguments. The lead checks any earlier work here, but leaves it as it is. */
 orbray_status resume_open(struct resume *resume, const orbray_settings *settings, const struct subject *subject,
                           const struct output *output, bool leads, const orbray_observer *observer);
+
+/* The origin of the unfinished work for an output, for the caller to release; or NULL. */
+json_t *resume_read_origin(const char *output_name);
 
 /* Whether the kept bands, if there are any, are the film's usual tiles. */
 bool resume_keeps_tiles(const struct resume *resume, uint32_t width);

@@ -3,6 +3,7 @@
 #include "api/bands.h"
 #include "api/dealer.h"
 #include "api/observer.h"
+#include "api/origin.h"
 #include "api/record.h"
 #include "api/tiles.h"
 #include "base/clock.h"
@@ -72,6 +73,7 @@ static orbray_status share_out(struct job *job, struct picture *picture, const s
 static orbray_status keep_partial(struct job *job)
 {
     const char *path = job->outputs.picture->path;
+    TRY(job_confirm_name(job));
     TRY(outputs_commit_partial(&job->outputs));
     observer_notify(&job->observer, ORBRAY_EVENT_PICTURE_SAVED, path);
     return error_set(ORBRAY_CANCELLED, "interrupted: the picture so far is in %s", path);
@@ -102,8 +104,12 @@ orbray_status still_make(struct job *job, struct picture picture, bool placeless
 {
     picture.outputs = &job->outputs;
     picture.threads = (unsigned)job->settings->threads;
+    const bool is_default = !job->settings->output;
+    const bool tells_origin = origin_needs_recording(job->origin, job->outputs.picture->name, job->subject, is_default);
     if (!placeless)
-        TRY(record_make(job->settings, job->subject, NULL, &picture.record));
+        TRY(record_make_still(job->settings, job->subject, tells_origin ? job->origin : NULL, &picture.record));
+    else if (is_default)
+        TRY(record_make_placeless(job->origin, &picture.record));
     const orbray_status status = make(job, &picture, source);
     picture_release(&picture);
     if (status != ORBRAY_OK && job->resume.facts.begun)

@@ -176,7 +176,8 @@ void answers_print_info(json_t *info)
     if (json_object_get(info, "scene"))
         puts("scene      carried whole; --json prints it");
     json_t *settings = json_object_get(info, "settings");
-    puts(json_object_size(settings) ? "settings" : "settings   the defaults");
+    if (settings)
+        puts(json_object_size(settings) ? "settings" : "settings   the defaults");
     print_flags(settings);
 }
 

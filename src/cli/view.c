@@ -1,5 +1,6 @@
 #include "cli/view.h"
 
+#include "base/temporary.h"
 #include "cli/console.h"
 #include "viewer/server.h"
 #include "viewer/viewer.h"
@@ -66,6 +67,7 @@ int view_run(const struct arguments *arguments, const orbray_observer *observer)
     const unsigned long port = arguments->port ? strtoul(arguments->port, &end, 10) : SERVER_USUAL_PORT;
     if (arguments->port && (*end || end == arguments->port || port > UINT16_MAX))
         return console_usage_error("--port cannot be '%s': it takes a whole number from 0 to 65535", arguments->port);
+    temporary_sweep(temporary_folder());
     /* A page may close while it is being written to. */
     signal(SIGPIPE, SIG_IGN);
     const char *host = !arguments->host || strcmp(arguments->host, "localhost") == 0 ? "127.0.0.1" : arguments->host;

@@ -1,10 +1,10 @@
 #include "io/output.h"
 
 #include "base/error.h"
+#include "base/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -77,12 +77,11 @@ orbray_status output_locate(const char *name, struct output *out)
     if (direct)
         return check_length(out, snprintf(out->path, sizeof out->path, "%s", name));
     TRY(resolve(out));
-    /* Process ids repeat across the nodes that share a folder. */
-    uint64_t unique;
-    if (getentropy(&unique, sizeof unique) != 0)
+    char temporary[TEMPORARY_NAME_SIZE];
+    if (!temporary_name(temporary))
         return output_failure(out);
-    return check_length(out, snprintf(out->aside, sizeof out->aside, "%.*s.orbray-%016" PRIx64 ".tmp",
-                                      (int)(basename(out->path) - out->path), out->path, unique));
+    return check_length(out, snprintf(out->aside, sizeof out->aside, "%.*s%s", (int)(basename(out->path) - out->path),
+                                      out->path, temporary));
 }
 
 bool output_replaces(const struct output *output, const char *path)
@@ -104,7 +103,7 @@ orbray_status output_probe(struct output *output)
 
 orbray_status output_open(struct output *output)
 {
-    output->file = output->aside[0] ? fopen(output->aside, "wbxe") : open_directly(output->path);
+    output->file = output->aside[0] ? temporary_create(output->aside, &output->hold) : open_directly(output->path);
     if (!output->file)
         return output_failure(output);
     output->aside_exists = output->aside[0];
@@ -138,17 +137,31 @@ orbray_status output_mark(struct output *output, const char *mark)
                         snprintf(output->path, sizeof output->path, "%.*s.%s%s", stem, plain, mark, plain + stem));
 }
 
+static void forget_aside(struct output *output)
+{
+    if (output->aside_exists && output->hold >= 0)
+        close(output->hold);
+    output->aside_exists = false;
+}
+
 orbray_status output_commit(struct output *output)
 {
     if (output->aside_exists && rename(output->aside, output->path) != 0)
         return output_failure(output);
-    output->aside_exists = false;
+    forget_aside(output);
     return ORBRAY_OK;
 }
 
-static bool exchange(const struct output *output)
+/* The hold passes to the file that comes aside. */
+static bool exchange(struct output *output)
 {
-    return renameat2(AT_FDCWD, output->aside, AT_FDCWD, output->path, RENAME_EXCHANGE) == 0;
+    const int hold = temporary_hold(output->path);
+    const bool exchanged = renameat2(AT_FDCWD, output->aside, AT_FDCWD, output->path, RENAME_EXCHANGE) == 0;
+    const int spare = exchanged ? output->hold : hold;
+    output->hold = exchanged ? hold : output->hold;
+    if (spare >= 0)
+        close(spare);
+    return exchanged;
 }
 
 orbray_status output_commit_for_now(struct output *output)
@@ -171,5 +184,5 @@ void output_discard(struct output *output)
     if (output->aside_exists)
         unlink(output->aside);
     output->file = NULL;
-    output->aside_exists = false;
+    forget_aside(output);
 }

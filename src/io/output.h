@@ -13,6 +13,7 @@ struct output {
     char aside[PATH_MAX]; /* Empty if the file is written directly. */
     FILE *file;
     bool aside_exists;
+    int hold;          /* While that exists: keeps other runs from sweeping it away. */
     bool is_exchanged; /* The older file is the one aside. */
 };
 

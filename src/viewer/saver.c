@@ -1,11 +1,11 @@
 #include "viewer/saver.h"
 
 #include "base/clock.h"
+#include "base/temporary.h"
 #include "io/particles/scratch.h"
 #include "io/scene/scene_file.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,20 +47,14 @@ static orbray_status render_into(struct saver *saver, const char *folder)
     return ORBRAY_OK;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 static orbray_status save(void *context)
 {
     struct saver *saver = context;
-    char folder[PATH_MAX];
-    orbray_status status = scratch_make_folder("the picture", folder);
+    struct temporary_tree folder;
+    orbray_status status = temporary_make_tree(&folder) ? ORBRAY_OK : scratch_failure("the picture");
     if (status == ORBRAY_OK) {
-        status = render_into(saver, folder);
-        nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+        status = render_into(saver, folder.path);
+        temporary_remove_tree(&folder);
     }
     if (status != ORBRAY_OK && !saver->stopping)
         mailbox_send(saver->mailbox, mailbox_notice("error", orbray_last_error()));

@@ -1,10 +1,12 @@
 #include "api/movie/sink.h"
 
+#include "api/json.h"
 #include "api/keeper.h"
 #include "api/movie/frame_files.h"
 #include "api/observer.h"
 #include "base/pool.h"
 #include "base/util.h"
+#include "io/video/mp4_note.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -181,6 +183,16 @@ static orbray_status warn_of_older_frames(struct sink *sink)
     return ORBRAY_OK;
 }
 
+/* A video with a default name is an MP4. The next run must know whether it may replace it. */
+static orbray_status note_origin(const struct job *job, const struct output *output)
+{
+    char *text;
+    TRY(json_finish(json_incref(job->origin), &text));
+    const orbray_status status = mp4_note_append(output->aside, text) ? ORBRAY_OK : output_failure(output);
+    free(text);
+    return status;
+}
+
 orbray_status sink_finish(struct sink *sink)
 {
     if (!sink->video.format)
@@ -193,5 +205,5 @@ orbray_status sink_finish(struct sink *sink)
         TRY(video_start_joining(&sink->video, stage, output, sink->steps));
         TRY(sink_await_encoders(sink));
     }
-    return ORBRAY_OK;
+    return sink->job->settings->output ? ORBRAY_OK : note_origin(sink->job, output);
 }

@@ -1,7 +1,8 @@
 /* An entry is a file named by its key. It holds a checksum of the key and the binary, then the binary. */
 #include "device/opencl/cache.h"
 
-#include <fcntl.h>
+#include "base/temporary.h"
+
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -93,14 +94,17 @@ unsigned char *opencl_cache_load(uint64_t key, size_t *size)
 /* The entry is written aside and renamed, so that a reader sees all of it or none. */
 void opencl_cache_store(uint64_t key, const unsigned char *binary, size_t size)
 {
-    char path[PATH_MAX], aside[PATH_MAX];
-    if (!opencl_cache_is_writable() || !entry_path(key, path) || !path_in_cache("new-XXXXXX", aside))
+    char path[PATH_MAX], aside[PATH_MAX], name[TEMPORARY_NAME_SIZE];
+    if (!opencl_cache_is_writable() || !entry_path(key, path) || !path_in_cache("", aside))
         return;
-    const int file = mkostemp(aside, O_CLOEXEC);
-    if (file < 0)
+    temporary_sweep(aside);
+    int hold;
+    FILE *file = temporary_name(name) && path_in_cache(name, aside) ? temporary_create(aside, &hold) : NULL;
+    if (!file)
         return;
     const uint64_t sum = checksum(key, binary, size);
-    const bool written = write(file, &sum, sizeof sum) == sizeof sum && write(file, binary, size) == (ssize_t)size;
-    if (close(file) != 0 || !written || rename(aside, path) != 0)
+    const bool written = fwrite(&sum, sizeof sum, 1, file) == 1 && fwrite(binary, 1, size, file) == size;
+    if (fclose(file) != 0 || !written || rename(aside, path) != 0)
         unlink(aside);
+    close(hold);
 }

@@ -7,7 +7,10 @@
 #include <math.h>
 #include <string.h>
 
+/* Players take an untagged video for BT.601 or BT.709 by its size, and some bend a BT.709 curve. */
 #define TO_YUV "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp"
+/* 13 is the sRGB curve, whose name in ffmpeg has changed. */
+#define TAG_FLAGS "-colorspace bt709 -color_primaries bt709 -color_trc 13 -color_range 1"
 /* From 7.1 on, ffmpeg takes the tags from the frames, and not from its flags. */
 #define TAG_FILTER ",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
 /* These repeat the last column and the last row. */
@@ -92,7 +95,7 @@ orbray_status encoder_start(const struct video *video, const char *folder, const
         return ffmpeg_start(ffmpeg, folder, "%s -c:v %s %s %s", source, name, options, target);
     const bool is_mp4 = strcmp(video->format->suffix, ".mp4") == 0;
     const bool widens = is_mp4 && video->width % 2, heightens = is_mp4 && video->height % 2;
-    return ffmpeg_start(ffmpeg, folder, "%s -vf %s%s%s" TO_YUV ",format=%s,setsar=1%s " ENCODER_TAGS " -c:v %s %s %s",
+    return ffmpeg_start(ffmpeg, folder, "%s -vf %s%s%s" TO_YUV ",format=%s,setsar=1%s " TAG_FLAGS " -c:v %s %s %s",
                         source, widens || heightens ? "format=gbrp," : "", widens ? WIDEN : "",
                         heightens ? HEIGHTEN : "", video->alpha ? "yuva420p" : "yuv420p",
                         video->encoder.is_old ? "" : TAG_FILTER, name, options, target);

@@ -3,10 +3,6 @@
 
 #include "io/video/video.h"
 
-/* Players take an untagged video for BT.601 or BT.709 by its size, and some bend a BT.709 curve. 13 is the sRGB curve,
- * whose name in ffmpeg has changed. */
-#define ENCODER_TAGS "-colorspace bt709 -color_primaries bt709 -color_trc 13 -color_range 1"
-
 /* Such as "libx264". */
 const char *encoder_name(const struct encoder *encoder);
 /* Whether there is an encoder of that name for the format. */

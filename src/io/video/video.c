@@ -138,8 +138,8 @@ orbray_status video_start_joining(const struct video *video, unsigned stage, con
         snprintf(step->aside, sizeof step->aside, "%s", target);
     if (video->format == &formats[MP4])
         return ffmpeg_start(ffmpeg, folder,
-                            "-f concat -auto_convert 0 -i " SEGMENT_LIST " -c copy " ENCODER_TAGS
-                            " -movflags +faststart" TAG_CONTAINER " -f mp4 %s",
+                            "-f concat -auto_convert 0 -i " SEGMENT_LIST " -c copy -movflags +faststart" TAG_CONTAINER
+                            " -f mp4 %s",
                             target);
     if (video->format == &formats[WEBM])
         return ffmpeg_start(ffmpeg, folder, FROM_SEGMENTS " -c copy -fflags +bitexact -f webm %s", target);
