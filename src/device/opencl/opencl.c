@@ -181,7 +181,7 @@ static orbray_status create_kernel(struct opencl_device *opencl, enum kernel ker
 /* A compiler may refuse a whole module for one kernel that asks for more than the device has. */
 static bool has_usual_groups(const struct opencl_target *target, enum module module)
 {
-    for (int kernel = 0; kernel < KERNEL_COUNT; kernel++)
+    for (enum kernel kernel = 0; kernel < KERNEL_COUNT; kernel++)
         if (kernel_module(kernel) == module && kernel_infos[kernel].block > target->largest_group)
             return false;
     return true;

@@ -81,7 +81,7 @@ static uint64_t rank(cl_device_id device, const struct device_traits *traits)
 {
     cl_bool integrated = CL_FALSE;
     QUERY(device, CL_DEVICE_HOST_UNIFIED_MEMORY, integrated);
-    return (uint64_t)traits->gpu << 33 | (uint64_t)!integrated << 32 | traits->concurrent_items;
+    return (traits->gpu ? UINT64_C(1) << 33 : 0) | (integrated ? 0 : UINT64_C(1) << 32) | traits->concurrent_items;
 }
 
 /* Each dimension has a limit of its own too. */
