@@ -48,6 +48,6 @@ def decode(path, *options):
     stream = probe(path)
     words = ["ffmpeg", "-v", "error", *options, "-i", path, "-sws_flags", "accurate_rnd+full_chroma_int"]
     raw = subprocess.run(
-        [*words, "-vsync", "0", "-f", "rawvideo", "-pix_fmt", "rgba", "-"], capture_output=True, check=True
+        [*words, "-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", "rgba", "-"], capture_output=True, check=True
     )
     return np.frombuffer(raw.stdout, np.uint8).reshape(-1, stream["height"], stream["width"], 4).astype(int)

@@ -174,7 +174,7 @@ def test_the_comment_of_a_picture(write, info, tmp_path, kind, text):
 @pytest.mark.parametrize("flags", ["", "--palette b.kfp", "--palette fire --rotation 10", "--coloring smooth"])
 def test_our_own_picture_opens_without_its_files(orbray, write, tmp_path, flags):
     files = write("a.kfr", KFR + COLORS + "RotateAngle: 20\n"), write("b.kfp", "Colors: 9,9,9,200,100,0,\nSlopes: 1")
-    orbray("fractal", files[0], "--size", "40x30", "--device", "cpu", *flags.split())
+    orbray("fractal", files[0], "--size", "40x30", "--device", "cpu", "-o", "a.png", *flags.split())
     for file in files:
         (tmp_path / file).unlink()
     orbray("fractal", "a.png", "--device", "cpu")

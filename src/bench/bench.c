@@ -109,9 +109,11 @@ static orbray_status open_device(const struct request *request, struct device **
         return device_open(request->device, request->threads, device);
     struct device_entry entries[DEVICE_MAX_ENTRIES];
     const size_t count = device_list(NULL, entries);
+    /* A back end's name alone stands for its best device. */
     for (size_t i = 0; i < count; i++)
         if (entries[i].traits.gpu && !entries[i].problem[0])
-            return device_open(entries[i].traits.id, request->threads, device);
+            return device_open(strncmp(entries[i].traits.id, "opencl", 6) == 0 ? "opencl" : entries[i].traits.id,
+                               request->threads, device);
     return device_open("cpu", request->threads, device);
 }
 

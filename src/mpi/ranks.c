@@ -1,5 +1,6 @@
 #include "mpi/ranks.h"
 
+#include "base/pool.h"
 #include "base/task.h"
 #include "base/util.h"
 
@@ -81,7 +82,8 @@ static unsigned own_cores(MPI_Comm machine)
     double cores = 0;
     for (size_t core = 0; core < CPU_SETSIZE; core++)
         cores += own[core] ? 1.0 / users[core] : 0;
-    return (unsigned)fmax(round(cores), 1);
+    /* Ranks that share cores share their quota too. */
+    return (unsigned)fmax(round(cores * pool_default_size() / fmax(CPU_COUNT(&allowed), 1)), 1);
 }
 
 struct crew ranks_join(unsigned *cores)

@@ -1,6 +1,7 @@
 #include "io/particles/scratch.h"
 
 #include "base/error.h"
+#include "base/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,22 +11,16 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *folder(void)
-{
-    const char *chosen = getenv("TMPDIR");
-    return chosen && *chosen ? chosen : P_tmpdir;
-}
-
 orbray_status scratch_failure(const char *input)
 {
-    return error_set(ORBRAY_ERROR_INPUT, "%s: cannot keep a temporary copy in %s: %s", input, folder(),
+    return error_set(ORBRAY_ERROR_INPUT, "%s: cannot keep a temporary copy in %s: %s", input, temporary_folder(),
                      strerror(errno));
 }
 
 orbray_status scratch_open(const char *input, int *file)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/orbray-XXXXXX", folder());
+    snprintf(path, sizeof path, "%s/orbray-XXXXXX", temporary_folder());
     if ((*file = mkostemp(path, O_CLOEXEC)) < 0)
         return scratch_failure(input);
     unlink(path);
@@ -38,10 +33,4 @@ orbray_status scratch_write(int file, const char *bytes, size_t size, const char
         if ((written = write(file, bytes, size)) < 0)
             return scratch_failure(input);
     return ORBRAY_OK;
-}
-
-orbray_status scratch_make_folder(const char *input, char *path)
-{
-    snprintf(path, PATH_MAX, "%s/orbray-XXXXXX", folder());
-    return mkdtemp(path) ? ORBRAY_OK : scratch_failure(input);
 }

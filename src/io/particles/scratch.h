@@ -8,5 +8,3 @@ orbray_status scratch_open(const char *input, int *file);
 orbray_status scratch_write(int file, const char *bytes, size_t size, const char *input);
 /* Reports what errno says. */
 orbray_status scratch_failure(const char *input);
-/* A folder that only the user can enter. `path` has room for PATH_MAX bytes. */
-orbray_status scratch_make_folder(const char *input, char *path);
