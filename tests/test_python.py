@@ -383,6 +383,21 @@ def test_the_children_of_a_fork_draw_pictures_of_their_own(package):
     assert run_forking(package, program) == "True\n"
 
 
+def test_the_child_of_a_fork_passes_over_its_parents_driver(package, device):
+    program = f"""if True:
+        def draw(device):
+            try:
+                return orbray.Renderer(positions, size=(32, 32), device=device).render().device
+            except orbray.DeviceError as error:
+                return "refused" if "fork()" in str(error) else error
+        draw("{device}")
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            own, automatic = pool.map_async(draw, ["{device}", "auto"]).get(100)
+        print(own, automatic != "refused")
+    """
+    assert run_forking(package, program) == ("cpu True\n" if device == "cpu" else "refused True\n")
+
+
 def test_the_manuals_examples_run(package, trajectory):
     manual = (Path(__file__).resolve().parent.parent / "docs" / "python.md").read_text()
     exec("".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})

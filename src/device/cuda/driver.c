@@ -24,6 +24,13 @@ static int find_function(void *library, const char *name, void *member)
     return !function;
 }
 
+/* NVIDIA's driver does not work in a child of fork(). */
+static void disown(void)
+{
+    if (!*driver.problem)
+        snprintf(driver.problem, sizeof driver.problem, "CUDA was started before this process was made by fork()");
+}
+
 static void load(void)
 {
     void *library = dlopen("libcuda.so.1", RTLD_NOW);
@@ -31,6 +38,7 @@ static void load(void)
         snprintf(driver.problem, sizeof driver.problem, "no NVIDIA driver (%s)", dlerror());
         return;
     }
+    pthread_atfork(NULL, NULL, disown);
     int missing = 0;
 #define FIND_FUNCTION(name) missing += find_function(library, QUOTE(name), &driver.name);
     CUDA_DRIVER_FUNCTIONS(FIND_FUNCTION)

@@ -29,6 +29,12 @@ static void give_pocl_a_folder(void)
         setenv("POCL_CACHE_DIR", folder, 0);
 }
 
+/* A child of fork() lacks the drivers' threads, and would wait for them forever. */
+static void disown(void)
+{
+    load_problem = "OpenCL was started before this process was made by fork()";
+}
+
 static void load_once(void)
 {
     void *library = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL);
@@ -36,6 +42,7 @@ static void load_once(void)
         load_problem = "no OpenCL loader is installed (" LOADER ")";
         return;
     }
+    pthread_atfork(NULL, NULL, disown);
 #define LOAD_FUNCTION(name)                      \
     if (!(cl.name = dlsym(library, "cl" #name))) \
         load_problem = LOADER " lacks cl" #name " of OpenCL 1.2";

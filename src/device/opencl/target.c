@@ -150,6 +150,10 @@ static const char *ask_drivers(struct opencl_target targets[MAX_TARGETS], size_t
 static const char *find_targets(struct opencl_target targets[MAX_TARGETS], size_t *count)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    /* Before the lock, which a child of fork() may find held. */
+    *count = 0;
+    if (opencl_load())
+        return opencl_load();
     pthread_mutex_lock(&lock);
     const char *problem = ask_drivers(targets, count);
     pthread_mutex_unlock(&lock);
