@@ -5,6 +5,7 @@ import os
 import subprocess
 import time
 
+import numpy as np
 import pytest
 from movie_tools import SMALL, contents, dump_text, wandering
 
@@ -93,6 +94,37 @@ def test_a_changed_input_is_refused(orbray, stopped, tmp_path):
     assert "changed" in orbray(*SEQUENCE, "--resume", status=1).stderr
     assert "starts anew" in orbray(*SEQUENCE).stderr
     assert not list(tmp_path.glob(".*"))
+
+
+def test_an_input_that_has_only_grown_is_finished_as_it_was_begun(orbray, stopped, tmp_path):
+    orbray(*SEQUENCE, "-o", "g%d.ppm")
+    with (tmp_path / stopped).open("a") as file:
+        file.write(dump_text(3 * np.array(wandering(2, seed=2))))
+    result = orbray(*SEQUENCE, "--resume", "--stats", "-")
+    assert "has grown" in result.stderr and json.loads(result.stdout)["frames_resumed"] >= 5
+    assert contents(tmp_path, "f*") == contents(tmp_path, "g*")
+
+
+def test_further_files_are_growth_but_further_rows_are_not(orbray, tmp_path):
+    flags = ("render", "part*.csv", *SMALL, "-o", "f%d.ppm", "--resume")
+    for number in range(3):
+        (tmp_path / f"part{number}.csv").write_text(f"x,y,z\n0,0,0\n1,{number},0\n")
+    (tmp_path / "f2.ppm").symlink_to("/dev/full")
+    orbray(*flags, status=1)
+    (tmp_path / "f2.ppm").unlink()
+    before = (tmp_path / "part0.csv").read_text()
+    (tmp_path / "part0.csv").write_text(before + "2,2,2\n")
+    assert "changed" in orbray(*flags, status=1).stderr
+    (tmp_path / "part0.csv").write_text(before)
+    (tmp_path / "part3.csv").write_text(before)
+    assert json.loads(orbray(*flags, "--stats", "-").stdout)["frames"] == 3
+
+
+def test_a_finished_sequence_of_a_shorter_input_is_made_anew(orbray, tmp_path):
+    for frames in (3, 5):
+        (tmp_path / "run.dump").write_text(dump_text(wandering(5)[:frames]))
+        stats = json.loads(orbray(*SEQUENCE, "-o", "f%d.png", "--resume", "--stats", "-").stdout)
+        assert (stats["frames"], stats["frames_resumed"]) == (frames, 0)
 
 
 def test_a_finished_sequence_is_known_by_its_records(orbray, tmp_path):

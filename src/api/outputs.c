@@ -233,7 +233,7 @@ orbray_status outputs_choose_kind(const orbray_settings *settings, const orbray_
     /* The name of an input may have a place for a number. */
     for (char *sign; !*is_movie && (sign = strchr(default_name, '%')) && outputs_name_a_movie(default_name);)
         *sign = '_';
-    if (!*is_movie && settings_find_motion(flags) && !flags->next_files.count)
+    if (!*is_movie && settings_find_motion(flags))
         return error_set(ORBRAY_ERROR_ARGUMENT,
                          "--%s is for a movie, but %s is one picture: name a .mp4, .webm or .gif, or pictures as in -o "
                          "frame%%04d.png",

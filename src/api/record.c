@@ -47,16 +47,16 @@ static void put_frame(json_t **record, const struct frame_record *frame)
                        changed ? frame->job : NULL));
 }
 
-bool record_is_frame(const char *path, uint64_t frame, const char *job)
+void record_read_job(const char *path, uint64_t frame, char job[RECORD_JOB_SIZE])
 {
     json_t *record;
     json_int_t its_frame;
     const char *its_job;
-    const bool is = record_read(path, &record) == ORBRAY_OK &&
-                    json_unpack(record, "{s{sI ss}}", "movie", "frame", &its_frame, "job", &its_job) == 0 &&
-                    its_frame == (json_int_t)frame && strcmp(its_job, job) == 0;
+    const bool is_frame = record_read(path, &record) == ORBRAY_OK &&
+                          json_unpack(record, "{s{sI ss}}", "movie", "frame", &its_frame, "job", &its_job) == 0 &&
+                          its_frame == (json_int_t)frame;
+    snprintf(job, RECORD_JOB_SIZE, "%s", is_frame ? its_job : "");
     json_decref(record);
-    return is;
 }
 
 /* NULL without memory. */

@@ -31,8 +31,10 @@ orbray_status record_make_still(const orbray_settings *settings, const struct su
 /* Of counts from an unknown place that were coloured again. It tells only the origin. */
 orbray_status record_make_placeless(json_t *origin, char **text);
 
-/* Whether the file is that frame of that job. */
-bool record_is_frame(const char *path, uint64_t frame, const char *job);
+#define RECORD_JOB_SIZE 40
+
+/* The digest of the job of which the file is that frame; empty if it is none. */
+void record_read_job(const char *path, uint64_t frame, char job[RECORD_JOB_SIZE]);
 
 /* The record with the picture's format and size, as `orbray info` gives it. NULL if the file holds none. */
 orbray_status record_read(const char *path, json_t **out);

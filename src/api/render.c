@@ -14,6 +14,7 @@ static orbray_status read_and_trace(struct job *job, struct input *input, struct
     job->times.read_ms = clock_ms() - job->start_ms;
     TRY(opener_wait(&job->opener));
     TRY(read);
+    TRY(resume_note_rows(&job->resume, shot->description.file_rows));
     TRY(shot_build(shot, job->opener.device, shot_options(input)));
     job->times.upload_ms = shot->times.upload_ms;
     job->times.build_ms = shot->times.build_ms;
@@ -75,7 +76,7 @@ static orbray_status render_input(const struct crew *crew, struct input *input, 
                                     .scene = input->scene ? &input->scene->document : NULL,
                                     .default_name = name,
                                     .source = *input->files,
-                                    .frame_files = input->scene ? NULL : &input->sources->files,
+                                    .frame_files = input->scene ? NULL : &input->sources->series.files,
                                     .channels = tracer_channels,
                                     .channel_count = TRACER_CHANNEL_COUNT};
     struct job *job;

@@ -1,5 +1,6 @@
 #include "api/resume.h"
 
+#include "api/input_marks.h"
 #include "api/json.h"
 #include "api/observer.h"
 #include "api/record.h"
@@ -8,51 +9,29 @@
 #include "base/error.h"
 #include "film/film.h"
 
+#include <inttypes.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define MANIFEST "job.json"
-/* Inputs up to this size are known by their contents, and larger ones by their sizes and times. */
-#define MOST_READ_BYTES (256 << 20)
+#define OTHER_INPUTS "from other input files, or they have changed"
+/* A job's digest has these many digits for its settings, then for its inputs, and then their size. */
+#define DIGEST_DIGITS 8
 
-static bool is_file(const char *path, struct stat *file)
+/* False without memory. */
+static bool digest_of(const json_t *value, uint32_t *out)
 {
-    return strcmp(path, "-") != 0 && stat(path, file) == 0 && S_ISREG(file->st_mode);
+    char *text = json_dumps(value, JSON_COMPACT);
+    const bool has_text = text;
+    *out = has_text ? libdeflate_crc32(0, text, strlen(text)) : 0;
+    free(text);
+    return has_text;
 }
 
-static uint32_t add_contents(uint32_t digest, const char *path)
-{
-    char block[1 << 16];
-    FILE *file = fopen(path, "rbe");
-    for (size_t size; file && (size = fread(block, 1, sizeof block, file)) > 0;)
-        digest = libdeflate_crc32(digest, block, size);
-    if (file)
-        fclose(file);
-    return digest;
-}
-
-/* A palette's name stands among the inputs too. */
-static json_t *describe_inputs(const char *const *inputs)
-{
-    struct stat file;
-    json_int_t bytes = 0;
-    for (const char *const *path = inputs; *path; path++)
-        bytes += is_file(*path, &file) ? file.st_size : 0;
-    uint32_t digest = 0;
-    for (; *inputs; inputs++) {
-        if (!is_file(*inputs, &file))
-            continue;
-        const int64_t facts[] = {file.st_size, bytes > MOST_READ_BYTES ? file.st_mtime : 0};
-        digest =
-            libdeflate_crc32(bytes > MOST_READ_BYTES ? digest : add_contents(digest, *inputs), facts, sizeof facts);
-    }
-    return json_pack("{sI sI}", "bytes", bytes, "digest", (json_int_t)digest);
-}
-
-/* NULL without memory. Sets the job's digest. */
-static json_t *describe_job(struct resume *resume)
+/* All but its inputs. NULL without memory. */
+static json_t *describe_job(const struct resume *resume)
 {
     json_t *settings = record_settings(resume->settings);
     if (resume->settings->fps == decimal_parse(setting_named("fps")->about.by_default, NULL))
@@ -63,18 +42,29 @@ static json_t *describe_job(struct resume *resume)
         snprintf(key, sizeof key, "raw %.20s", raw->items[i].channel);
         json_put(&settings, key, json_foreign_text(basename(raw->items[i].path)));
     }
-    json_t *job = json_pack("{si ss ss so so}", "version", RESUME_VERSION, "program", "orbray " ORBRAY_VERSION,
-                            "command", resume->subject->use == ORBRAY_FOR_RENDER ? "render" : "fractal", "settings",
-                            settings, "inputs", describe_inputs(resume->subject->inputs));
-    char *text = json_dumps(job, JSON_COMPACT);
-    if (!text) {
-        json_decref(job);
-        return NULL;
+    return json_pack("{si ss ss so}", "version", RESUME_VERSION, "program", "orbray " ORBRAY_VERSION, "command",
+                     resume->subject->use == ORBRAY_FOR_RENDER ? "render" : "fractal", "settings", settings);
+}
+
+/* NULL without memory. Sets the job's digest. */
+static json_t *make_manifest(struct resume *resume)
+{
+    struct resume_facts *facts = &resume->facts;
+    uint64_t bytes;
+    uint32_t of_job = 0, of_inputs = 0;
+    json_t *manifest = describe_job(resume), *inputs = input_marks_take(resume->subject, &bytes);
+    if (!digest_of(manifest, &of_job) || !digest_of(inputs, &of_inputs)) {
+        json_decref(manifest);
+        manifest = NULL;
     }
-    snprintf(resume->facts.job, sizeof resume->facts.job, "%08x%08x", libdeflate_crc32(0, text, strlen(text)),
-             libdeflate_adler32(1, text, strlen(text)));
-    free(text);
-    return job;
+    snprintf(facts->job, sizeof facts->job, "%08x%08x%" PRIx64, of_job, of_inputs, bytes);
+    json_put(&manifest, "inputs", inputs);
+    json_put(&manifest, "job", json_string(facts->job));
+    json_put(&manifest, "frames", json_integer((json_int_t)facts->input_frames));
+    json_put(&manifest, "rows", json_integer((json_int_t)facts->input_rows));
+    json_put(&manifest, "band_rows", json_integer(facts->band_rows));
+    json_put(&manifest, "origin", json_incref(resume->origin));
+    return manifest;
 }
 
 /* The first of one's settings that the other lacks or has otherwise, or NULL. */
@@ -97,7 +87,13 @@ static bool differ_in(const json_t *then, const json_t *now, const char *key)
     return !json_equal(json_object_get(then, key), json_object_get(now, key));
 }
 
-static orbray_status compare(const struct workspace *workspace, const json_t *then, const json_t *now)
+static orbray_status refuse(const struct resume *resume, const char *cause)
+{
+    return error_set(ORBRAY_ERROR_OUTPUT, "cannot resume %s, which was begun %s. Without --resume it starts anew",
+                     resume->workspace.output_name, cause);
+}
+
+static orbray_status compare(const struct resume *resume, const json_t *then, const json_t *now)
 {
     json_t *old = json_object_get(then, "settings"), *new = json_object_get(now, "settings");
     const char *name = first_difference(new, old) ? first_difference(new, old) : first_difference(old, new);
@@ -107,12 +103,11 @@ static orbray_status compare(const struct workspace *workspace, const json_t *th
     else if (name)
         snprintf(cause, sizeof cause, "with other settings: --%.40s was %.60s, and is now %.60s", name,
                  value_in(old, name), value_in(new, name));
-    else if (differ_in(then, now, "inputs"))
-        snprintf(cause, sizeof cause, "from other input files, or they have changed");
+    else if (input_marks_compare(json_object_get(then, "inputs"), resume->subject, resume->settings) == INPUTS_CHANGED)
+        return refuse(resume, OTHER_INPUTS);
     else
         return ORBRAY_OK;
-    return error_set(ORBRAY_ERROR_OUTPUT, "cannot resume %s, which was begun %s. Without --resume it starts anew",
-                     workspace->output_name, cause);
+    return refuse(resume, cause);
 }
 
 /* A workspace without a manifest holds no work. */
@@ -143,11 +138,14 @@ static orbray_status adopt(struct resume *resume)
     json_t *now = describe_job(resume);
     orbray_status status;
     if (now)
-        status = compare(&resume->workspace, then, now);
+        status = compare(resume, then, now);
     else
         status = error_set(ORBRAY_ERROR_MEMORY, "not enough memory to resume");
     const json_int_t rows = json_integer_value(json_object_get(then, "band_rows"));
     resume->facts.band_rows = rows > 0 && rows <= INT32_MAX && rows % FILM_ROW_STEP == 0 ? (uint32_t)rows : 0;
+    resume->facts.input_frames = (uint64_t)json_integer_value(json_object_get(then, "frames"));
+    resume->facts.input_rows = (uint64_t)json_integer_value(json_object_get(then, "rows"));
+    snprintf(resume->facts.job, sizeof resume->facts.job, "%s", value_in(then, "job"));
     resume->facts.adopted = resume->facts.begun = status == ORBRAY_OK;
     json_decref(then);
     json_decref(now);
@@ -183,6 +181,22 @@ orbray_status resume_open(struct resume *resume, const orbray_settings *settings
     return ORBRAY_OK;
 }
 
+orbray_status resume_note_rows(struct resume *resume, uint64_t rows)
+{
+    if (resume->facts.adopted && rows != resume->facts.input_rows)
+        return refuse(resume, OTHER_INPUTS);
+    resume->facts.input_rows = rows;
+    return ORBRAY_OK;
+}
+
+bool resume_outgrows(const struct resume *resume, const char *job)
+{
+    const char *own = resume->facts.job;
+    const size_t size_place = 2 * (size_t)DIGEST_DIGITS;
+    return strlen(job) > size_place && strncmp(job, own, DIGEST_DIGITS) == 0 &&
+           strtoull(job + size_place, NULL, 16) < strtoull(own + size_place, NULL, 16);
+}
+
 bool resume_keeps_tiles(const struct resume *resume, uint32_t width)
 {
     return resume->facts.band_rows == 0 || resume->facts.band_rows == film_tile_rows(width);
@@ -196,11 +210,8 @@ orbray_status resume_begin(struct resume *resume)
         TRY(workspace_own(&resume->workspace));
     workspace_delete(&resume->workspace, MANIFEST);
     workspace_clear(&resume->workspace);
-    json_t *manifest = describe_job(resume);
-    json_put(&manifest, "band_rows", json_integer(resume->facts.band_rows));
-    json_put(&manifest, "origin", json_incref(resume->origin));
     char *text;
-    TRY(json_finish(manifest, &text));
+    TRY(json_finish(make_manifest(resume), &text));
     const orbray_status status = workspace_put_text(&resume->workspace, MANIFEST, text);
     free(text);
     resume->facts.begun = status == ORBRAY_OK;

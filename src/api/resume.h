@@ -2,10 +2,11 @@
 #pragma once
 
 #include "api/outputs.h"
+#include "api/record.h"
 
 #include <jansson.h>
 
-#define RESUME_VERSION 1
+#define RESUME_VERSION 2
 
 /* What the processes of a crew share of it. */
 struct resume_facts {
@@ -13,7 +14,9 @@ struct resume_facts {
     bool begun;   /* Work can be kept in it. */
     /* A still's kept pixels come in bands of so many rows; 0 until there are any. */
     uint32_t band_rows;
-    char job[20]; /* A digest of the settings and inputs. */
+    /* Of the trajectory when the job began: the frames that it had, and the particles in those that are read. */
+    uint64_t input_frames, input_rows;
+    char job[RECORD_JOB_SIZE]; /* A digest of the settings and inputs. */
 };
 
 /* It starts zeroed. */
@@ -32,6 +35,12 @@ orbray_status resume_open(struct resume *resume, const orbray_settings *settings
 
 /* The origin of the unfinished work for an output, for the caller to release; or NULL. */
 json_t *resume_read_origin(const char *output_name);
+
+/* Notes the particles that the job reads. Earlier work must have had as many, which a table that has grown has not. */
+orbray_status resume_note_rows(struct resume *resume, uint64_t rows);
+
+/* Whether a job's digest tells of the same settings and of smaller inputs. */
+bool resume_outgrows(const struct resume *resume, const char *job);
 
 /* Whether the kept bands, if there are any, are the film's usual tiles. */
 bool resume_keeps_tiles(const struct resume *resume, uint32_t width);

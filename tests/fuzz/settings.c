@@ -41,7 +41,7 @@ static void read_frames(const orbray_settings *settings)
 {
     struct input input;
     if (fuzz_ok(input_open(FIXTURE_MOLECULE, settings, &input)))
-        fuzz_ok(timeline_make(&input, true, 1, &(struct reading){0}, &(struct timeline){0}));
+        fuzz_ok(timeline_make(&input, true, 0, 1, &(struct reading){0}, &(struct timeline){0}));
     input_close(&input);
 }
 

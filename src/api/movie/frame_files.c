@@ -44,7 +44,12 @@ static orbray_status find_by_records(const struct job *job, const struct reel_pl
         const struct output *picture = scratch->outputs.picture;
         if (stat(picture->path, &file) != 0 || file.st_size == 0 || !S_ISREG(file.st_mode))
             continue;
-        if (!record_is_frame(picture->path, frame, job->resume.facts.job))
+        char its_job[RECORD_JOB_SIZE];
+        record_read_job(picture->path, frame, its_job);
+        /* The framing and the colours follow all the frames, so those of a shorter trajectory are made again. */
+        if (resume_outgrows(&job->resume, its_job))
+            continue;
+        if (strcmp(its_job, job->resume.facts.job) != 0)
             return error_set(
                 ORBRAY_ERROR_OUTPUT,
                 "cannot resume %s: %s was made with other settings or inputs. Without --resume it is replaced",

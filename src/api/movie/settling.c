@@ -33,14 +33,17 @@ struct settling {
     uint64_t filled_frames; /* The surveyed frames that show particles. */
 };
 
-static uint64_t most_particles(const struct input *input)
+/* Gives the most that a frame draws, and in `rows` those of all the frames that count. */
+static uint64_t count_particles(const struct input *input, uint64_t frames, uint64_t *rows)
 {
-    uint64_t total = 0;
+    uint64_t total = *rows = 0;
     for (const struct particle_source *source = input->sources; source < input->sources + input->source_count;
          source++) {
         uint64_t most = 0;
-        for (size_t i = 0; i < source->catalog.count; i++)
+        for (size_t i = 0; i < (source->moves ? MIN(frames, source->catalog.count) : source->catalog.count); i++) {
             most = MAX(most, source->catalog.places[i].particles);
+            *rows += source->catalog.places[i].particles;
+        }
         total += most;
     }
     const uint32_t *copies = input->settings->replicate;
@@ -168,7 +171,7 @@ static enum frame_survey choose_survey(const struct input *input, bool affords_v
 static orbray_status survey_the_rest(struct settling *settling, const struct timeline *surveyed, bool affords_values)
 {
     const struct timeline every = {surveyed->first, surveyed->step, surveyed->count,
-                                   MIN(surveyed->count, settling->settled->timeline.frames)};
+                                   MIN(surveyed->count, settling->settled->timeline.frames), 0};
     const bool was_blank = settling->filled_frames == 0;
     struct reading reading = {settling->job->observer, &settling->job->opener};
     for (uint64_t i = 0, next = 0; i < every.frames; i++) {
@@ -197,15 +200,19 @@ static orbray_status settle(struct settling *settling)
     struct input *input = settling->input;
     struct settled *settled = settling->settled;
     const struct timeline *timeline = &settled->timeline;
-    const orbray_status listed = timeline_make(input, job->outputs.video, idle_threads(job),
-                                               &(struct reading){job->observer, &job->opener}, &settled->timeline);
+    const orbray_status listed =
+        timeline_make(input, job->outputs.video, job->resume.facts.input_frames, idle_threads(job),
+                      &(struct reading){job->observer, &job->opener}, &settled->timeline);
     if (listed == ORBRAY_CANCELLED)
         TRY(opener_wait(&job->opener));
     TRY(listed);
-    settled->most_particles = most_particles(input);
+    uint64_t rows;
+    settled->most_particles = count_particles(input, timeline->available, &rows);
+    job->resume.facts.input_frames = timeline->available;
+    TRY(resume_note_rows(&job->resume, rows));
     const uint64_t affordable = SURVEYED_PARTICLES / MAX(settled->most_particles, 1);
     const struct timeline surveyed = {timeline->first, timeline->step, timeline->count,
-                                      MIN(MIN(MAX(affordable, LEAST_SURVEYED), MOST_SURVEYED), timeline->count)};
+                                      MIN(MIN(MAX(affordable, LEAST_SURVEYED), MOST_SURVEYED), timeline->count), 0};
     for (uint64_t i = 0; i < surveyed.frames; i++)
         TRY(survey_frame(settling, timeline_frame(&surveyed, i)));
     const bool affords_values = surveyed.frames == timeline->count || can_afford_all_values(settling);

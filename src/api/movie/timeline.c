@@ -1,6 +1,7 @@
 #include "api/movie/timeline.h"
 
 #include "api/movie/reel.h"
+#include "api/observer.h"
 #include "base/util.h"
 
 #include <inttypes.h>
@@ -85,8 +86,8 @@ static orbray_status refuse_range(const struct input *input, const struct range 
                      input->settings->frames);
 }
 
-orbray_status timeline_make(struct input *input, bool is_video, unsigned threads, struct reading *reading,
-                            struct timeline *out)
+orbray_status timeline_make(struct input *input, bool is_video, uint64_t known, unsigned threads,
+                            struct reading *reading, struct timeline *out)
 {
     const orbray_settings *settings = input->settings;
     struct range range;
@@ -95,10 +96,19 @@ orbray_status timeline_make(struct input *input, bool is_video, unsigned threads
     TRY(choose_range(input, &plays, &range));
     TRY(reel_count_frames(settings, 0, &out->frames));
     TRY(fill_catalogs(input, threads, reading, plays, &range, &available));
+    if (known > 0 && available > known) {
+        char message[160];
+        snprintf(message, sizeof message,
+                 "the input has grown, but the movie keeps the %" PRIu64
+                 " frames that it was begun from; without --resume it takes them all",
+                 known);
+        observer_notify(&reading->observer, ORBRAY_EVENT_WARNING, message);
+        available = known;
+    }
     const uint64_t first = within(range.first, available), end = within(range.end, available);
     if (first >= end)
         return refuse_range(input, &range, available);
-    *out = (struct timeline){first, (uint64_t)range.step, divide_up(end - first, (uint64_t)range.step), 0};
+    *out = (struct timeline){first, (uint64_t)range.step, divide_up(end - first, (uint64_t)range.step), 0, available};
     const bool has_keyframes = input->keyframes.count > 1;
     if (is_video && out->count == 1 && !settings->frames && !settings->turntable && !has_keyframes)
         return error_set(ORBRAY_ERROR_ARGUMENT,

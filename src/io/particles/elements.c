@@ -50,10 +50,17 @@ unsigned element_from_symbol(struct text symbol)
         return 0;
     const char first = to_lower(symbol.begin[0]);
     const char second = (char)(length == 2 ? to_lower(symbol.begin[1]) : '\0');
+    static const uint8_t by_letter['z' - 'a' + 1] = {['h' - 'a'] = HYDROGEN,
+                                                     ['c' - 'a'] = CARBON,
+                                                     ['n' - 'a'] = NITROGEN,
+                                                     ['o' - 'a'] = OXYGEN,
+                                                     ['d' - 'a'] = HYDROGEN};
+    if (length == 1 && is_lower(first) && by_letter[first - 'a'])
+        return by_letter[first - 'a'];
     for (unsigned i = 1; i < ELEMENT_COUNT; i++)
         if (to_lower(elements[i].symbol[1]) == second && to_lower(elements[i].symbol[0]) == first)
             return i;
-    return length == 1 && first == 'd' ? HYDROGEN : 0;
+    return 0;
 }
 
 unsigned element_from_ion(struct text name)
@@ -132,7 +139,7 @@ static struct judgement judge_names(struct text name, struct text residue)
         return (struct judgement){ELEMENT_VIRTUAL, false};
     /* Haem's pyrrole nitrogens are NA to ND. */
     if (is_standard(residue) && text_is(name, "NA"))
-        return (struct judgement){element_from_symbol(text_of("N")), false};
+        return (struct judgement){NITROGEN, false};
     const unsigned element = element_from_atom_name(name);
     return (struct judgement){element, element && !is_standard(residue)};
 }

@@ -9,7 +9,17 @@
 #define ELEMENT_WEIGHT_COUNT 95
 #define DEUTERIUM_MASS 2.014
 
-enum { HYDROGEN = 1, HELIUM = 2, BORON = 5, CARBON = 6, OXYGEN = 8, CALCIUM = 20, URANIUM = 92, LAWRENCIUM = 103 };
+enum {
+    HYDROGEN = 1,
+    HELIUM = 2,
+    BORON = 5,
+    CARBON = 6,
+    NITROGEN = 7,
+    OXYGEN = 8,
+    CALCIUM = 20,
+    URANIUM = 92,
+    LAWRENCIUM = 103
+};
 
 struct element {
     char symbol[8];
