@@ -62,6 +62,7 @@ static json_t *make_manifest(struct resume *resume)
     json_put(&manifest, "job", json_string(facts->job));
     json_put(&manifest, "frames", json_integer((json_int_t)facts->input_frames));
     json_put(&manifest, "rows", json_integer((json_int_t)facts->input_rows));
+    json_put(&manifest, "surveys_all_values", json_boolean(facts->surveys_all_values));
     json_put(&manifest, "band_rows", json_integer(facts->band_rows));
     json_put(&manifest, "origin", json_incref(resume->origin));
     return manifest;
@@ -145,6 +146,7 @@ static orbray_status adopt(struct resume *resume)
     resume->facts.band_rows = rows > 0 && rows <= INT32_MAX && rows % FILM_ROW_STEP == 0 ? (uint32_t)rows : 0;
     resume->facts.input_frames = (uint64_t)json_integer_value(json_object_get(then, "frames"));
     resume->facts.input_rows = (uint64_t)json_integer_value(json_object_get(then, "rows"));
+    resume->facts.surveys_all_values = json_is_true(json_object_get(then, "surveys_all_values"));
     snprintf(resume->facts.job, sizeof resume->facts.job, "%s", value_in(then, "job"));
     resume->facts.adopted = resume->facts.begun = status == ORBRAY_OK;
     json_decref(then);

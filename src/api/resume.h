@@ -16,6 +16,7 @@ struct resume_facts {
     uint32_t band_rows;
     /* Of the trajectory when the job began: the frames that it had, and the particles in those that are read. */
     uint64_t input_frames, input_rows;
+    bool surveys_all_values;   /* For a movie's colour range. Another device might choose otherwise. */
     char job[RECORD_JOB_SIZE]; /* A digest of the settings and inputs. */
 };
 

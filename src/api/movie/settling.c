@@ -215,7 +215,10 @@ static orbray_status settle(struct settling *settling)
                                       MIN(MIN(MAX(affordable, LEAST_SURVEYED), MOST_SURVEYED), timeline->count), 0};
     for (uint64_t i = 0; i < surveyed.frames; i++)
         TRY(survey_frame(settling, timeline_frame(&surveyed, i)));
-    const bool affords_values = surveyed.frames == timeline->count || can_afford_all_values(settling);
+    struct resume_facts *facts = &job->resume.facts;
+    if (!facts->adopted)
+        facts->surveys_all_values = surveyed.frames == timeline->count || can_afford_all_values(settling);
+    const bool affords_values = facts->surveys_all_values;
     TRY(survey_the_rest(settling, &surveyed, affords_values));
     /* The names in a selection may each be in some frames, and never all in one. */
     if (!settling->satisfied && !(settling->filled_frames > 0 && strstr(settling->cause, "--select:")))
