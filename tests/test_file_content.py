@@ -28,7 +28,9 @@ def ball_colors(pixels, colors):
 
 def test_a_topology_gives_its_radii(files):
     sizes = [0.6, 1.2, 2.4]
-    topology = files.write(data([(i + 1, 1, d, 1, 3 * i + 2, 5, 5) for i, d in enumerate(sizes)], [], "sphere"), "t.data")
+    topology = files.write(
+        data([(i + 1, 1, d, 1, 3 * i + 2, 5, 5) for i, d in enumerate(sizes)], [], "sphere"), "t.data"
+    )
     name = files.write(dump([(i + 1, 1, 3 * i + 2, 5, 5) for i in (2, 0, 1)]))
     ids = files.draw(name, "--topology", topology, "--view=top", "--ortho=8")[1]
     assert [(ids == row).sum() for row in (1, 2, 0)] == pytest.approx([np.pi * (10 * d) ** 2 for d in sizes], rel=0.05)
@@ -86,7 +88,11 @@ def test_other_numbers_are_no_colours(files):
         ("100 0.05 -76.3", None, 1),
         ("1 0.5 300", None, 1),
         ("# CELL(abcABC): 9 10 11 90 90 90 Step: 4 Bead: 0 positions{atomic_unit} cell{angstrom}", [9, 10, 11], BOHR),
-        ("# CELL(abcABC): 20 20 20 90 90 90 Step: 4 Bead: 0 x_centroid{angstrom} cell{atomic_unit}", [20 * BOHR] * 3, 1),
+        (
+            "# CELL(abcABC): 20 20 20 90 90 90 Step: 4 Bead: 0 x_centroid{angstrom} cell{atomic_unit}",
+            [20 * BOHR] * 3,
+            1,
+        ),
     ],
 )
 def test_a_comment_gives_its_cell_and_unit(files, comment, edges, unit):
@@ -171,8 +177,12 @@ def test_a_scenes_legend_tells_of_every_file(files):
     assert ball_colors(files.draw(scene, "--size=960x640", "--view=top")[0], colors) == colors
 
 
-@pytest.mark.parametrize(("boxed", "flags", "stands"), [(False, [], False), (False, ["--axes"], True), (True, [], True)])
+@pytest.mark.parametrize(
+    ("boxed", "flags", "stands"), [(False, [], False), (False, ["--axes"], True), (True, [], True)]
+)
 def test_z_stays_up_where_it_has_a_meaning(files, boxed, flags, stands):
     rows = [(1, x, y, z) for x, y, z in product(range(2), range(2), range(12))]
-    heights, widths = np.nonzero(files.draw(files.write(dump(rows, "type x y z") if boxed else xyz(rows)), *flags)[1] >= 0)
+    heights, widths = np.nonzero(
+        files.draw(files.write(dump(rows, "type x y z") if boxed else xyz(rows)), *flags)[1] >= 0
+    )
     assert (np.ptp(heights) > np.ptp(widths)) == stands

@@ -186,7 +186,9 @@ def test_an_atom_group_looks_like_its_file(package, draw, tmp_path):
 
     universe.add_TopologyAttr("tempfactors", [1, 3, 2, 0, 0])
     renderer.update(group, color_by="bfactor")
-    assert_alike(renderer.render(), draw(group.positions, up=(0, 0, 1), elements=["N", "C", "O"], color=np.array([1, 3, 2])))
+    assert_alike(
+        renderer.render(), draw(group.positions, up=(0, 0, 1), elements=["N", "C", "O"], color=np.array([1, 3, 2]))
+    )
     assert_alike(draw(universe.atoms[3]), draw([0, 0, 0], elements="Ca"))
 
     universe.add_TopologyAttr("bonds", [(0, 1), (1, 2), (3, 4)])

@@ -119,9 +119,12 @@ def test_a_structure_beside_a_trajectory_is_its_topology(files, tmp_path, inputs
 
 def write_spike(files, frames=200, particles=4):
     """Frames 1 and 2, which no even sample takes, have a third type and far more energy."""
+
     def rows(step):
         spikes = step in (1, 2)
-        return [(i + 1, 3 if spikes and i == 0 else 1, 2 * i + 1, 5, 5, 100.5 * spikes + 0.1 * i) for i in range(particles)]
+        return [
+            (i + 1, 3 if spikes and i == 0 else 1, 2 * i + 1, 5, 5, 100.5 * spikes + 0.1 * i) for i in range(particles)
+        ]
 
     return files.write("".join(dump(rows(step), "id type x y z ke", step) for step in range(frames)))
 
@@ -177,7 +180,10 @@ def test_a_movie_notices_that_its_input_has_changed(command, files, tmp_path, ho
     if how == "grown":
         assert process.returncode == 0 and len(pictures(tmp_path)) == 40
     else:
-        assert process.returncode == 1 and f"run.dump: the file has {'shrunk' if how == 'shrunk' else 'been rewritten'}" in message
+        assert (
+            process.returncode == 1
+            and f"run.dump: the file has {'shrunk' if how == 'shrunk' else 'been rewritten'}" in message
+        )
 
 
 @pytest.mark.parametrize("how", ["shrunk", "rewritten"])

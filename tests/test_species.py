@@ -30,7 +30,10 @@ def in_residues(residue, atoms, size=1):
         (xyz(named(["NA", "CR", "NA", "CW", "CW"], [(*place, 0) for place in RING])), {"C": 3, "N": 2}),
         (gro([*in_residues("TFS", TFSI, 4), (2, "NI", "NI", 20, 20, 20)]), {"N": 1, "Ni": 1, "O": 1, "S": 2}),
         (gro(in_residues("SLAB", named(["PT"], lattice(2, 3.92, FCC)))), {"Pt": 32}),
-        (gro(in_residues("ZEO", [("NA", 0, 0, 0), ("O1", 2.35, 0, 0), ("SI", 3.95, 0, 0)], 3)), {"Na": 1, "O": 1, "Si": 1}),
+        (
+            gro(in_residues("ZEO", [("NA", 0, 0, 0), ("O1", 2.35, 0, 0), ("SI", 3.95, 0, 0)], 3)),
+            {"Na": 1, "O": 1, "Si": 1},
+        ),
     ],
     ids=["backbone", "cased", "oxide", "chromate", "ring", "anion", "metal", "zeolite"],
 )
@@ -59,15 +62,24 @@ def test_a_rare_name_is_settled_among_many_others(files):
         (xyz(named(["W"], lattice(3, 3.165, [(0, 0, 0), (0.5, 0.5, 0.5)]))), "elements"),
         (xyz(named(["Ar"], lattice(4, 12))), "elements"),
         (xyz(named(["NA", "CL"], lattice(3, 9))), "elements"),
-        (xyz([(name, *(1.8897 * np.add(place, cell))) for cell in lattice(2, 3.1) for name, *place in WATER]), "elements"),
+        (
+            xyz([(name, *(1.8897 * np.add(place, cell))) for cell in lattice(2, 3.1) for name, *place in WATER]),
+            "elements",
+        ),
         (pdb(in_residues("ALA", named(["CA"], lattice(4, 3.8)))), "atom-names"),
         (xyz(named([1, 3], lattice(3, 2.9))), "types"),
         (xyz(named([1, 3], lattice(3, 1.9))), "elements"),
         (xyz(named([29, 40], lattice(3, 2.7)), "Atoms. Timestep: 0"), "types"),
         (dump([(i, 1, "C", *place) for i, place in enumerate(lattice(3, 2.6))], "id type element x y z"), "types"),
-        (dump([(i, 1, "C", *at) for i, at in enumerate(lattice(2, 3.57, DIAMOND))], "id type element x y z"), "elements"),
+        (
+            dump([(i, 1, "C", *at) for i, at in enumerate(lattice(2, 3.57, DIAMOND))], "id type element x y z"),
+            "elements",
+        ),
         (dump(named(["H", "P"], lattice(4, 1.0)), "type x y z"), "types"),
-        (dump([(name, *np.add(place, cell)) for cell in lattice(2, 3.1) for name, *place in WATER], "type x y z"), "elements"),
+        (
+            dump([(name, *np.add(place, cell)) for cell in lattice(2, 3.1) for name, *place in WATER], "type x y z"),
+            "elements",
+        ),
     ],
     ids=lambda value: value if len(value) < 20 else "",
 )
@@ -131,7 +143,9 @@ def test_unused_and_massless_types_spoil_nothing(files, masses, types, expected)
 def test_elements_follow_each_frames_types(files):
     start = [(1, 1, 2, 5, 5), (2, 2, 5, 5, 5)]
     topology = ("--topology", files.write(data(start, [63.546, 196.967]), "start.data"))
-    name = files.write(dump(start) + dump([(1, 2, 2, 5, 5), start[1]], step=1) + dump([*start, (3, 1, 8, 5, 5)], step=2))
+    name = files.write(
+        dump(start) + dump([(1, 2, 2, 5, 5), start[1]], step=1) + dump([*start, (3, 1, 8, 5, 5)], step=2)
+    )
     assert files.colors(name, *topology) == {0: COPPER, 1: GOLD}
     assert files.colors(name, *topology, "--frame=1", "--select=mass > 100 and element Au") == {0: GOLD, 1: GOLD}
     assert files.colors(name, *topology, "--frame=2") == {0: COPPER, 1: GOLD, 2: COPPER}
