@@ -78,6 +78,14 @@ def test_kalles_fraktaler_view(write, counts, up, rotate, angle, amount):
     assert np.array_equal(counts(write("a.kfr", text)), iterate(points(matrix)))
 
 
+@pytest.mark.parametrize(("radians", "ratio"), [(0.4, 360), (-2, 900), (0, 200)])
+def test_the_view_of_an_older_kalles_fraktaler(write, counts, radians, ratio):
+    text = f"{KFR}Rotate: {radians}\nRatio: {ratio}\n"
+    matrix = turn(-np.degrees(radians)) @ np.diag([360 / ratio, 1])
+    assert np.array_equal(counts(write("a.kfr", text)), iterate(points(matrix)))
+    assert np.array_equal(counts(write("a.kfr", text + "RotateAngle: 25")), iterate(points(turn(25))))
+
+
 @pytest.mark.parametrize("reflect", [False, True])
 @pytest.mark.parametrize("upturned", [False, True])
 def test_fraktaler_view(write, counts, reflect, upturned):
@@ -108,6 +116,13 @@ def test_fractint_corners_of_a_julia_set(write, counts, corners):
     x_min, x_max, y_min, y_max, *third = map(float, corners.split("/"))
     pixels = between(complex(x_min, y_max), complex(*(third or (x_min, y_min))), complex(x_max, y_min))
     assert np.array_equal(counts(write("a.par", text)), iterate(pixels, complex(-0.8, 0.156)))
+
+
+@pytest.mark.parametrize("bailout", [4, 900])
+def test_fractint_bailout_is_the_square_of_the_radius(write, counts, bailout):
+    text = f"a {{ reset type=mandel corners=-1/0.2/0.1/0.8 maxiter={LIMIT} bailout={bailout} }}"
+    truth = iterate(between(-1 + 0.8j, -1 + 0.1j, 0.2 + 0.1j), radius=bailout**0.5)
+    assert np.array_equal(counts(write("a.par", text)), truth)
 
 
 def test_deep_corners_keep_their_digits(write, info):

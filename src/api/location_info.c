@@ -56,6 +56,8 @@ static json_t *describe(const struct location *location)
         json_put(&info, "colors", describe_colors(&location->colors));
     if (location->unused_coloring[0])
         json_put(&info, "unused_coloring", json_string(location->unused_coloring));
+    if (location->unknown_keys[0])
+        json_put(&info, "unknown_keys", json_string(location->unknown_keys));
     if (location->entry_count) {
         json_put(&info, "entry", json_foreign_text(location->entries[location->chosen_entry].name));
         json_put(&info, "entries", describe_entries(location));

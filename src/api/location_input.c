@@ -73,6 +73,16 @@ static void warn_of_cut(const char *path, const orbray_observer *observer)
     observer_notify(observer, ORBRAY_EVENT_WARNING, message);
 }
 
+void location_warn_of_unknown_keys(const char *name, const struct location *location, const orbray_observer *observer)
+{
+    if (!location->unknown_keys[0])
+        return;
+    char message[ERROR_MESSAGE_SIZE];
+    snprintf(message, sizeof message, "%s: these keys are unknown, and were passed over as its own program does: %s",
+             name, location->unknown_keys);
+    observer_notify(observer, ORBRAY_EVENT_WARNING, message);
+}
+
 static void take_colors(struct location_input *input, const char *path, const struct location *source,
                         const orbray_observer *observer)
 {
@@ -96,6 +106,7 @@ orbray_status location_input_open(const char *path, const orbray_settings *flags
         return error_set(ORBRAY_ERROR_ARGUMENT, "--entry needs a Fractint .par: orbray fractal FILE.par --entry NAME");
     if (path && seems_cut_short(&out->location, flags))
         warn_of_cut(path, observer);
+    location_warn_of_unknown_keys(path, &out->location, observer);
     if (out->location.entry_count > 1 && !flags->entry)
         warn_of_entries(path, &out->location, observer);
     TRY(settings_combine(out->file_settings, flags, &out->settings));
@@ -103,6 +114,7 @@ orbray_status location_input_open(const char *path, const orbray_settings *flags
     /* A plain word is the name of a palette, whatever files there are. */
     if (palette && strpbrk(palette, "./") && location_is_palette(palette)) {
         TRY(location_read_palette(palette, &out->palette));
+        location_warn_of_unknown_keys(palette, &out->palette, observer);
         take_colors(out, palette, &out->palette, observer);
     } else if (path && !flags->palette && !settings_given(flags, "coloring")) {
         take_colors(out, path, &out->location, observer);

@@ -21,6 +21,8 @@ struct location_input {
 /* `path` may be NULL, and is kept. The observer is a copied one. Close the input even after a failure. */
 orbray_status location_input_open(const char *path, const orbray_settings *flags, const orbray_observer *observer,
                                   struct location_input *out);
+/* location_input_open() does this itself; it is for a caller that gave it a deaf observer. */
+void location_warn_of_unknown_keys(const char *name, const struct location *location, const orbray_observer *observer);
 void location_input_close(struct location_input *input);
 
 /* They point into the input. */

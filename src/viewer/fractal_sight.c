@@ -125,6 +125,8 @@ static orbray_status read_upload(const struct fractal_sight *sight, const char *
     if (status == ORBRAY_OK && (status = orbray_settings_set(flags, "samples", "2")) == ORBRAY_OK &&
         (status = location_input_open(path, flags, &(orbray_observer){0}, &input)) == ORBRAY_OK)
         *answer = json_pack("{so}", "settings", flags_for_page(input.file_settings, ORBRAY_FOR_FRACTAL));
+    if (status == ORBRAY_OK)
+        location_warn_of_unknown_keys("the file", &input.location, sight->observer);
     if (status == ORBRAY_OK && input.location.colors.count > 0)
         observer_notify(sight->observer, ORBRAY_EVENT_WARNING,
                         "the file's own colours are used only if `orbray view` is started with it");

@@ -91,6 +91,11 @@ static bool is_number(const char *text, const char *points)
     return *text && !text[strspn(text, DIGITS)];
 }
 
+bool field_is_number(const struct fields *fields, const char *text)
+{
+    return is_number(text, fields->decimal_comma ? ".," : ".");
+}
+
 /* As in 4,036, if 4036 would do as well. */
 static bool may_group(const char *text, char mark, double high)
 {
@@ -109,7 +114,7 @@ static void refuse_grouping_point(struct fields *fields, const struct field *fie
 
 double field_number(struct fields *fields, const struct field *field, char *text, double low, double high)
 {
-    if (!is_number(text, fields->decimal_comma ? ".," : ".")) {
+    if (!field_is_number(fields, text)) {
         fields_refuse(fields, field->line, "%s needs a decimal number, not '%s'", field->key, SHOWN(text));
         return low;
     }
@@ -128,7 +133,7 @@ double field_number(struct fields *fields, const struct field *field, char *text
     return low;
 }
 
-bool field_switch(struct fields *fields, const struct field *field)
+static bool field_switch(struct fields *fields, const struct field *field)
 {
     const struct text value = text_of(field->value);
     if (text_is(value, "true") || text_is(value, "false"))
@@ -195,11 +200,27 @@ struct zoom fields_zoom(struct fields *fields, const char *key)
     return zoom;
 }
 
+struct zoom field_implied_zoom(struct fields *fields, const struct field *field, struct zoom zoom)
+{
+    char text[ZOOM_TEXT_SIZE];
+    zoom_print(zoom, text);
+    if (!zoom_parse(text, &zoom))
+        fields_refuse(fields, field->line, "%s gives a zoom of %s, which is not from %g to 1e%d", field->key, text,
+                      ZOOM_LEAST, ZOOM_MOST_DIGITS);
+    return zoom;
+}
+
 double fields_stretch(struct fields *fields, const char *key, double per_doubling)
 {
     const struct field *field = fields_find(fields, key);
     const double most = per_doubling * log2(FIELDS_MAX_STRETCH);
     return field ? exp2(-field_number(fields, field, field->value, -most, most) / per_doubling) : 1;
+}
+
+void fields_require_centre(struct fields *fields, const char *re, const char *im)
+{
+    if (!fields_find(fields, re) || !fields_find(fields, im))
+        fields_refuse(fields, 0, "not a location: it lacks the centre's %s", fields_find(fields, re) ? im : re);
 }
 
 char *fields_point(struct fields *fields, const char *re, const char *im)
@@ -218,9 +239,12 @@ void fields_expect(struct fields *fields, const char *key, double usual, const c
         fields_refuse_formula(fields, field, what);
 }
 
-void location_note_unused(struct location *location, const char *coloring)
+void location_list_add(char list[LOCATION_LIST_SIZE], const char *item)
 {
-    char *list = location->unused_coloring;
     const size_t length = strlen(list);
-    snprintf(list + length, sizeof location->unused_coloring - length, "%s%s", length ? ", " : "", coloring);
+    const char *comma = strrchr(list, ','), *last = comma ? comma + 2 : list;
+    if (strcmp(last, item) == 0 || strcmp(last, "...") == 0)
+        return;
+    const bool fits = length + strlen(item) + sizeof ", , ..." <= LOCATION_LIST_SIZE;
+    snprintf(list + length, LOCATION_LIST_SIZE - length, "%s%s", length ? ", " : "", fits ? item : "...");
 }

@@ -14,7 +14,8 @@ struct field {
     char key[LOCATION_NAME_SIZE]; /* Cut short if longer. */
     char *value;                  /* In the file's text. */
     unsigned line;
-    bool lacks_colon; /* It is a remark, unless its key is asked for. */
+    bool lacks_colon;            /* It is a remark, unless its key is asked for. */
+    const struct key_rule *rule; /* From keys_classify(); NULL for an unknown key. */
 };
 
 struct fields {
@@ -22,6 +23,7 @@ struct fields {
     struct field *items; /* The owner frees them. */
     size_t count;
     bool last_wins;     /* Otherwise a key may be repeated only with the same value. */
+    bool slash_lists;   /* Slashes part the items of a value. */
     bool decimal_comma; /* It may stand for the point. */
     bool has_comma;     /* It has, in a number that was read. */
     orbray_status status;
@@ -40,9 +42,9 @@ void fields_lack_memory(struct fields *fields);
 /* Ignores letter case. NULL if the key is absent. */
 const struct field *fields_find(struct fields *fields, const char *key);
 
+bool field_is_number(const struct fields *fields, const char *text);
 /* Checks `text`, which is the field's value or a part of it, and rewrites it as strtod() takes it. */
 double field_number(struct fields *fields, const struct field *field, char *text, double low, double high);
-bool field_switch(struct fields *fields, const struct field *field);
 /* Parts the value at each `separator`, which may also end it. Returns the count, of which at most `most` are stored. */
 size_t field_split(const struct field *field, char separator, char **parts, size_t most);
 
@@ -54,11 +56,16 @@ const char *fields_coordinate(struct fields *fields, const char *key, const char
 
 /* 1 if the key is absent. */
 struct zoom fields_zoom(struct fields *fields, const char *key);
+/* Checks the range of a zoom that was worked out from the field. */
+struct zoom field_implied_zoom(struct fields *fields, const struct field *field, struct zoom zoom);
 /* From a key that holds `per_doubling` times the binary logarithm of the plane's stretch, the picture's. */
 double fields_stretch(struct fields *fields, const char *key, double per_doubling);
+/* For a file that does not say whose it is: the defaults of a program are no evidence of a location. */
+void fields_require_centre(struct fields *fields, const char *re, const char *im);
 /* "RE,IM", which the caller frees. */
 char *fields_point(struct fields *fields, const char *re, const char *im);
 /* Refuses `what` if the key has another value than `usual`. */
 void fields_expect(struct fields *fields, const char *key, double usual, const char *what);
 
-void location_note_unused(struct location *location, const char *coloring);
+/* Adds to a list for the user, unless it ends with the item already. A full list ends with an ellipsis. */
+void location_list_add(char list[LOCATION_LIST_SIZE], const char *item);

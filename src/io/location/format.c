@@ -58,3 +58,25 @@ enum location_format location_format_by_content(const char *text, int least_keys
         best = keys[format] > keys[best] ? format : best;
     return best;
 }
+
+/* Imagina's text has the keys of a .kfr, indented below a line "Location:", but numbers in hexadecimal. */
+static bool is_imagina_text(const char *text)
+{
+    const char *block = strstr(text, "Location:");
+    if (!block)
+        return false;
+    const char *rest = block + strlen("Location:");
+    return strchr("\r\n", rest[strspn(rest, " \t")]) && (strstr(rest, "\tSize:") || strstr(rest, " Size:"));
+}
+
+const char *location_foreign_kind(const char *bytes, size_t size)
+{
+    static const char imagina_magic[] = "\xffIMPV\r\n";
+    if ((size >= sizeof imagina_magic && memcmp(bytes, imagina_magic, sizeof imagina_magic) == 0) ||
+        is_imagina_text(bytes))
+        return "a location of Imagina, which orbray does not read; if it is in the Mandelbrot set, save it from "
+               "Imagina as a .kfr";
+    if (text_starts(text_unmarked((struct text){bytes, bytes + size}), "version https://git-lfs.github.com/spec/"))
+        return "a Git LFS pointer, not the file itself; `git lfs pull` fetches that";
+    return NULL;
+}

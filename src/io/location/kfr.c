@@ -2,6 +2,7 @@
 #include "base/util.h"
 #include "film/film.h"
 #include "fractal/fractal.h"
+#include "io/location/format.h"
 #include "io/location/readers.h"
 #include "io/particles/text.h"
 
@@ -9,6 +10,10 @@
 
 #define USUAL_RADIUS 10000
 #define CUSTOM_PRESET 3
+/* The `Ratio` of square pixels. One within this share of it counts as square: the program's own benchmarks have such
+ * values, and are known as 2.15 draws them, without. */
+#define SQUARE_RATIO 360.0
+#define RATIO_SLACK 0.1
 #define NUMBERS "0123456789.,eE+- \t"
 
 static const char *const view_keys[] = {"Re", "Im", "Zoom", "Iterations"};
@@ -31,17 +36,26 @@ static void check_stray_line(struct fields *fields, char *line, unsigned number)
         fields->items[fields->count - 1].lacks_colon = true;
 }
 
+/* Remarks may have a colon too, as in "# Zoom: 3", "Found by: me" and "https://". */
+static bool is_key(const struct fields *fields, const char *key, char *value)
+{
+    if (strchr("#;/", *key) || strncmp(value, "//", 2) == 0)
+        return false;
+    return !strpbrk(key, " \t") || field_is_number(fields, trim_in_place(value));
+}
+
 static void split_lines(struct fields *fields, char *text)
 {
     fields->decimal_comma = true;
     for (unsigned number = 1; text; number++) {
         char *value = strsep(&text, "\n");
         char *key = trim_in_place(strsep(&value, ":"));
-        if (value)
-            fields_add(fields, key, value, number);
-        else
+        if (!value)
             check_stray_line(fields, key, number);
+        else if (is_key(fields, key, value))
+            fields_add(fields, key, value, number);
     }
+    keys_classify(fields, kfr_keys);
 }
 
 /* Returns how many there are. */
@@ -68,43 +82,25 @@ static uint32_t read_choice(struct fields *fields, const char *key, uint32_t abs
     return value >= 0 && value <= last ? (uint32_t)value : 0;
 }
 
+static uint32_t read_radius_preset(struct fields *fields)
+{
+    return read_choice(fields, "BailoutRadiusPreset", read_choice(fields, "SmoothMethod", 0, 2), CUSTOM_PRESET);
+}
+
 static double read_radius(struct fields *fields)
 {
-    const uint32_t older = read_choice(fields, "SmoothMethod", 0, 2);
-    const uint32_t preset = read_choice(fields, "BailoutRadiusPreset", older, CUSTOM_PRESET);
+    const uint32_t preset = read_radius_preset(fields);
     if (preset == CUSTOM_PRESET)
         return fmax(fields_number(fields, "BailoutRadiusCustom", 2), 2);
     return preset ? 2 : USUAL_RADIUS;
 }
 
-static bool has_text(struct fields *fields, const char *key)
-{
-    const struct field *field = fields_find(fields, key);
-    return field && *field->value;
-}
-
-/* The program's own shader only calls its usual colouring. Blanks are escaped in the file. */
-static bool has_own_shader(struct fields *fields)
-{
-    const struct field *shader = fields_find(fields, "GLSL");
-    return shader && *shader->value && !strstr(shader->value, "return\\ KF_Colour();");
-}
-
 static void note_unused_coloring(struct fields *fields, struct location *out)
 {
-    if (fields_switch(fields, "MultiColor", false) && has_text(fields, "MultiColors"))
-        location_note_unused(out, "MultiColor waves");
-    if (fields_switch(fields, "TextureEnabled", false) && has_text(fields, "TextureFile"))
-        location_note_unused(out, "texture");
-    if (fields_switch(fields, "UseOpenGL", false) && has_own_shader(fields))
-        location_note_unused(out, "GLSL shader");
-    if (fields_number(fields, "ColorPhaseStrength", 0) != 0)
-        location_note_unused(out, "ColorPhaseStrength");
-    if (fields_switch(fields, "TriangleInequalityAverage", false))
-        location_note_unused(out, "TriangleInequalityAverage");
+    keys_note_coloring(fields, kfr_keys, out);
     const bool linear = read_choice(fields, "SmoothingMethod", read_choice(fields, "SmoothMethod", 0, 2) > 0, 1);
     if (linear && out->colors.count && !out->colors.flat)
-        location_note_unused(out, "linear smoothing");
+        location_list_add(out->unused_coloring, "linear smoothing");
 }
 
 static void read_coloring(struct fields *fields, struct location *out)
@@ -127,27 +123,14 @@ static void read_coloring(struct fields *fields, struct location *out)
     note_unused_coloring(fields, out);
 }
 
-static void refuse_if_on(struct fields *fields, const char *key, const char *what)
+static void check_bailout(struct fields *fields)
 {
-    if (fields_switch(fields, key, false))
-        fields_refuse_formula(fields, fields_find(fields, key), what);
-}
-
-static void check_formula(struct fields *fields)
-{
-    refuse_if_on(fields, "UseHybridFormula", "hybrid formulas");
-    const bool ship = fields_number(fields, "FractalType", 0) == 1;
-    fields_expect(fields, "FractalType", 0, ship ? "the Burning Ship" : "other formulas than the Mandelbrot set's");
-    fields_expect(fields, "Power", 2, "other powers than 2");
-    fields_expect(fields, "SeedR", 0, "orbits with a seed");
-    fields_expect(fields, "SeedI", 0, "orbits with a seed");
-    fields_expect(fields, "real", 1, "with bailout weights (the centre's keys are Re and Im)");
-    fields_expect(fields, "imag", 1, "with bailout weights (the centre's keys are Re and Im)");
     if (fields_number(fields, "BailoutNormPreset", 1) == CUSTOM_PRESET)
         fields_expect(fields, "BailoutNormCustom", 2, "with another bailout norm");
     else
         fields_expect(fields, "BailoutNormPreset", 1, "with another bailout norm");
-    refuse_if_on(fields, "ExponentialMap", "exponential maps");
+    if (read_radius_preset(fields) == CUSTOM_PRESET && fields_number(fields, "BailoutRadiusCustom", 2) < 2)
+        fields_refuse_formula(fields, fields_find(fields, "BailoutRadiusCustom"), "with a radius below 2");
 }
 
 /* The program turns a pixel's offset, with rows counted down, and then stretches it, so the stretch has an angle in the
@@ -159,6 +142,48 @@ static struct location_transform read_transform(struct fields *fields)
                                        .rotation = rotation,
                                        .stretch = fields_stretch(fields, "StretchAmount", 1),
                                        .stretch_angle = rotation - fields_number(fields, "StretchAngle", 0)};
+}
+
+/* Up to 2.14 the program made pixels 360 / `Ratio` times as wide as high, and then turned them back by `Rotate`
+ * radians. Later releases write the keys above in their place. */
+static void read_older_transform(struct fields *fields, struct location *out)
+{
+    if (fields_find(fields, "RotateAngle") || fields_find(fields, "StretchAmount"))
+        return;
+    out->transform.rotation = -fmod(fields_number(fields, "Rotate", 0), 2 * M_PI) * (180 / M_PI);
+    const struct field *ratio = fields_find(fields, "Ratio");
+    if (!ratio || fields->status != ORBRAY_OK)
+        return;
+    const double most = FIELDS_MAX_STRETCH * FIELDS_MAX_STRETCH;
+    const double narrowing =
+        field_number(fields, ratio, ratio->value, SQUARE_RATIO / most, SQUARE_RATIO * most) / SQUARE_RATIO;
+    if (fabs(narrowing - 1) <= RATIO_SLACK)
+        return;
+    out->transform.stretch = sqrt(narrowing);
+    out->transform.stretch_angle = 0;
+    out->zoom = field_implied_zoom(fields, ratio, (struct zoom){out->zoom.value * sqrt(narrowing), out->zoom.exponent});
+}
+
+/* Whether both sides are given. */
+static bool read_size(struct fields *fields, const char *width, const char *height, uint32_t size[2])
+{
+    size[0] = (uint32_t)fields_whole(fields, width, 0, 1, FILM_MAX_SIDE);
+    size[1] = (uint32_t)fields_whole(fields, height, 0, 1, FILM_MAX_SIDE);
+    if (!size[0] || !size[1])
+        size[0] = size[1] = 0;
+    return size[0] != 0;
+}
+
+/* Other programs write "Re:" and "Zoom:" too. The suffix shows that a file is for this one, and so does IterDiv, which
+ * every release writes. */
+static void check_origin(struct fields *fields, struct location *out)
+{
+    if (location_format_by_name(fields->path) == LOCATION_KFR || fields_find(fields, "IterDiv")) {
+        keys_note_unknown(fields, out);
+        return;
+    }
+    keys_refuse_unknown(fields, "Kalles Fraktaler");
+    fields_require_centre(fields, "Re", "Im");
 }
 
 static bool has_view(struct fields *fields)
@@ -173,7 +198,8 @@ orbray_status kfr_read(struct fields *fields, char *text, struct location *out)
 {
     out->format = "kfr";
     split_lines(fields, text);
-    check_formula(fields);
+    keys_refuse_active(fields, kfr_keys);
+    check_bailout(fields);
     if (!has_view(fields))
         fields_refuse(fields, 0, "no location: it has no line such as 'Re: -0.75'%s",
                       fields_find(fields, "Colors") ? "; --palette takes its colours" : "");
@@ -182,11 +208,11 @@ orbray_status kfr_read(struct fields *fields, char *text, struct location *out)
     out->zoom = fields_zoom(fields, "Zoom");
     out->iterations = fields_whole(fields, "Iterations", 0, 1, FRACTAL_MAX_ITERATIONS);
     out->transform = read_transform(fields);
-    out->size[0] = (uint32_t)fields_whole(fields, "ImageWidth", 0, 1, FILM_MAX_SIDE);
-    out->size[1] = (uint32_t)fields_whole(fields, "ImageHeight", 0, 1, FILM_MAX_SIDE);
-    if (!out->size[0] || !out->size[1])
-        out->size[0] = out->size[1] = 0;
+    read_older_transform(fields, out);
+    if (!read_size(fields, "ImageWidth", "ImageHeight", out->size))
+        read_size(fields, "TargetWidth", "TargetHeight", out->size);
     read_coloring(fields, out);
+    check_origin(fields, out);
     return fields->status;
 }
 
@@ -194,6 +220,7 @@ orbray_status kfp_read(struct fields *fields, char *text, struct location *out)
 {
     split_lines(fields, text);
     read_coloring(fields, out);
+    keys_note_unknown(fields, out);
     if (out->colors.count == 0)
         fields_refuse(fields, 0, "no colours: it has no line such as 'Colors: 0,0,0,255,255,255,'");
     return fields->status;

@@ -22,9 +22,11 @@ static enum location_format format_of_file(const char *path)
     if (location_format_by_name(path) || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return location_format_by_name(path);
     struct location_source source;
-    const enum location_format format = location_source_read(path, &source) == ORBRAY_OK
-                                            ? location_format_by_content(source.text, CONVINCING_KEYS)
-                                            : LOCATION_NONE;
+    enum location_format format = location_source_read(path, &source) == ORBRAY_OK
+                                      ? location_format_by_content(source.text, CONVINCING_KEYS)
+                                      : LOCATION_NONE;
+    if (format != LOCATION_NONE && location_foreign_kind(source.text, source.length))
+        format = LOCATION_NONE;
     free(source.text);
     return format;
 }
@@ -110,6 +112,13 @@ orbray_status location_parse_palette(const char *name, const char *text, struct 
     return parse(name, text, strlen(text), NULL, true, out);
 }
 
+static orbray_status read_source(const char *path, struct location_source *source)
+{
+    TRY(location_source_read(path, source));
+    const char *foreign = location_foreign_kind(source->text, source->length);
+    return foreign ? error_set(ORBRAY_ERROR_INPUT, "%s: %s", path, foreign) : ORBRAY_OK;
+}
+
 static orbray_status parse_source(const char *path, const struct location_source *source, const char *entry,
                                   struct location *out)
 {
@@ -127,7 +136,7 @@ orbray_status location_read(const char *path, const char *entry, struct location
 {
     *out = (struct location){0};
     struct location_source source;
-    orbray_status status = location_source_read(path, &source);
+    orbray_status status = read_source(path, &source);
     if (status == ORBRAY_OK)
         status = parse_source(path, &source, entry, out);
     free(source.text);
@@ -137,7 +146,7 @@ orbray_status location_read(const char *path, const char *entry, struct location
 orbray_status location_read_palette(const char *path, struct location *out)
 {
     struct location_source source;
-    orbray_status status = location_source_read(path, &source);
+    orbray_status status = read_source(path, &source);
     if (status == ORBRAY_OK)
         status = parse(path, source.text, source.length, NULL, true, out);
     free(source.text);

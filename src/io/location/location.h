@@ -8,6 +8,7 @@
 
 #define LOCATION_MAX_BYTES ((size_t)16 << 20)
 #define LOCATION_NAME_SIZE 64
+#define LOCATION_LIST_SIZE 256
 
 /* As in struct fractal_options. */
 struct location_transform {
@@ -29,9 +30,10 @@ struct location {
     uint64_t iterations;
     double escape_radius;
     uint32_t size[2];
-    struct kalles_colors colors;    /* None if `count` is 0. */
-    char unused_coloring[256];      /* A list for the user of what orbray does not reproduce. */
-    struct location_entry *entries; /* Of a .par. */
+    struct kalles_colors colors;              /* None if `count` is 0. */
+    char unused_coloring[LOCATION_LIST_SIZE]; /* A list for the user of what orbray does not reproduce. */
+    char unknown_keys[LOCATION_LIST_SIZE];    /* Another, of keys that the file's own program passes over too. */
+    struct location_entry *entries;           /* Of a .par. */
     size_t entry_count, chosen_entry;
 };
 
@@ -46,7 +48,7 @@ orbray_status location_parse(const char *name, const char *text, size_t size, co
 
 /* Whether the name or the content is that of a .kfp or a .kfr. */
 bool location_is_palette(const char *path);
-/* These read just `colors` and `unused_coloring` from a .kfp or .kfr, of any formula, and leave nothing to release. */
+/* These read just `colors` and the lists from a .kfp or .kfr, of any formula, and leave nothing to release. */
 orbray_status location_read_palette(const char *path, struct location *out);
 orbray_status location_parse_palette(const char *name, const char *text, struct location *out);
 

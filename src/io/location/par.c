@@ -1,5 +1,6 @@
 /* Fractint's entries, "Name { key=value ... }". */
 #include "base/array.h"
+#include "base/decimal.h"
 #include "base/error.h"
 #include "base/typeset.h"
 #include "base/util.h"
@@ -7,11 +8,15 @@
 #include "io/location/readers.h"
 #include "io/particles/text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #define MAX_ENTRIES 65536
+/* Height over width. */
+#define FRAME_ASPECT 0.75
+#define MOST_BAILOUT 1e12
 
 struct scanner {
     char *at;
@@ -90,24 +95,10 @@ static void split_entry(struct scanner *scanner, struct fields *fields, struct e
     scanner->at += entry->closed;
 }
 
-/* The field, if its value up to any slash is none of the `usual` words. */
-static const struct field *find_unusual(struct fields *fields, const char *key, const char *usual)
-{
-    const struct field *field = fields_find(fields, key);
-    if (!field)
-        return NULL;
-    const struct text first = {field->value, strchrnul(field->value, '/')};
-    for (struct text rest = text_of(usual); rest.begin < rest.end;) {
-        const struct text word = text_take_word(&rest);
-        if (text_length(word) == text_length(first) && strncasecmp(word.begin, first.begin, text_length(word)) == 0)
-            return NULL;
-    }
-    return field;
-}
-
 static bool is_julia(struct fields *fields)
 {
-    return fields_find(fields, "type") && !find_unusual(fields, "type", "julia juliafp");
+    const struct field *type = fields_find(fields, "type");
+    return type && text_starts(text_of(type->value), "julia");
 }
 
 /* Whether one of the first two numbers has a digit besides 0 before its exponent. */
@@ -123,56 +114,86 @@ static bool moves_start(const char *params)
     return false;
 }
 
-/* Such a word is the rest of a value that a blank or a line end has cut off, or has a colon for its equals sign. Only
- * colours, which are not used, may hold anything. */
+/* A word without a value may be the rest of a value that a blank or a line end has cut off, or have a colon for its
+ * equals sign. Colours, which are not used, may go on in any such words, and those are dropped. */
 static void check_stray_words(struct fields *fields)
 {
     bool in_colors = false;
+    size_t kept = 0;
     for (size_t i = 0; i < fields->count; i++) {
         const struct field *field = &fields->items[i];
         in_colors = *field->value ? strcasecmp(field->key, "colors") == 0 : in_colors;
-        if (!*field->value && !in_colors &&
-            (is_digit(field->key[strspn(field->key, "+-.eE")]) || strpbrk(field->key, ":/")))
+        if (*field->key == '@')
+            fields_refuse(fields, field->line, "'%s' takes keys from another file: put them in its place",
+                          text_excerpt(text_of(field->key)).string);
+        if (!*field->value && in_colors)
+            continue;
+        if (!*field->value && (is_digit(field->key[strspn(field->key, "+-.eE")]) || strpbrk(field->key, ":/")))
             fields_refuse(fields, field->line, "'%s' is not key=value; a line that goes on must end with a backslash",
                           text_excerpt(text_of(field->key)).string);
+        fields->items[kept++] = *field;
     }
+    fields->count = kept;
 }
 
-static void check_formula(struct fields *fields, const struct entry *entry)
+static void check_start(struct fields *fields, const struct field *params)
+{
+    if (!is_julia(fields) && moves_start(params->value))
+        fields_refuse_formula(fields, params, "Mandelbrot orbits with a perturbed start");
+}
+
+/* The program copies one part of the picture onto another, which changes nothing if the set has that symmetry. */
+static void check_symmetry(struct fields *fields, const struct field *symmetry)
+{
+    if (!text_is_among(text_of(symmetry->value), is_julia(fields) ? "none origin" : "none xaxis"))
+        fields_refuse_formula(fields, symmetry, "a symmetry that the set lacks");
+}
+
+/* The value is reduction/aspect/crop/columns/rows, where 0 leaves a number as it is. */
+static void check_window(struct fields *fields, const struct field *window)
+{
+    double numbers[5] = {0};
+    const char *at = window->value;
+    for (size_t i = 0; i < COUNT_OF(numbers) && *at; i++) {
+        numbers[i] = decimal_parse(at, NULL);
+        at = strchrnul(at, '/');
+        at += *at == '/';
+    }
+    const double aspect = numbers[3] > 0 && numbers[4] > 0 ? numbers[4] / numbers[3] : FRAME_ASPECT;
+    if (fabs(aspect - FRAME_ASPECT) > 0.005 || (numbers[1] != 0 && fabs(numbers[1] - FRAME_ASPECT) > 0.005))
+        fields_refuse_formula(fields, window, "Fractint's views in other frames than 4:3");
+}
+
+/* The value is the square of the radius. */
+static void check_bailout(struct fields *fields, const struct field *bailout)
+{
+    if (field_number(fields, bailout, bailout->value, 0, MOST_BAILOUT) < 4)
+        fields_refuse_formula(fields, bailout, "with a bailout below 4");
+}
+
+static void check_entry(struct fields *fields, const struct entry *entry)
 {
     static const struct {
-        const char *key, *usual, *what;
-    } rules[] = {{"type", "mandel mandelfp julia juliafp", "other types than mandel and julia"},
-                 {"3d", "no n", "3D transformations"},
-                 {"invert", "0 0.0", "inversions"},
-                 {"initorbit", "pixel", "orbits with a seed"},
-                 {"bailoutest", "mod", "with another bailout test"}};
+        const char *key;
+        void (*check)(struct fields *fields, const struct field *field);
+    } checks[] = {{"params", check_start},
+                  {"symmetry", check_symmetry},
+                  {"viewwindows", check_window},
+                  {"bailout", check_bailout}};
     if (!entry->closed)
         fields_refuse(fields, entry->line, "the entry has no closing brace");
     check_stray_words(fields);
-    for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        const struct field *field = find_unusual(fields, rules[i].key, rules[i].usual);
+    keys_classify(fields, fractint_keys);
+    keys_refuse_active(fields, fractint_keys);
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        const struct field *field = fields_find(fields, checks[i].key);
         if (field)
-            fields_refuse_formula(fields, field, rules[i].what);
+            checks[i].check(fields, field);
     }
-    const struct field *params = fields_find(fields, "params");
-    if (params && !is_julia(fields) && moves_start(params->value))
-        fields_refuse_formula(fields, params, "Mandelbrot orbits with a perturbed start");
     if (!fields_find(fields, "type") && !fields_find(fields, "corners") && !fields_find(fields, "center-mag"))
         fields_refuse(fields, entry->line, "the entry has no type, corners or center-mag");
-}
-
-static void note_unused_coloring(struct fields *fields, struct location *out)
-{
-    static const struct {
-        const char *key, *idle;
-    } colorings[] = {
-        {"colors", ""},          {"map", ""},     {"logmap", "0 no n"}, {"ranges", ""},   {"inside", "0"},
-        {"outside", "iter -1"},  {"decomp", "0"}, {"potential", "0"},   {"distest", "0"}, {"biomorph", "-1"},
-        {"finattract", "0 no n"}};
-    for (size_t i = 0; i < COUNT_OF(colorings); i++)
-        if (find_unusual(fields, colorings[i].key, colorings[i].idle))
-            location_note_unused(out, colorings[i].key);
+    /* The program stops at an unknown key too. */
+    keys_refuse_unknown(fields, "Fractint");
 }
 
 static char *read_constant(struct fields *fields)
@@ -192,9 +213,10 @@ static orbray_status read_entry(struct fields *fields, struct location *out)
     out->julia = is_julia(fields) ? read_constant(fields) : NULL;
     par_read_view(fields, out);
     out->iterations = fields_whole(fields, "maxiter", 150, 1, FRACTAL_MAX_ITERATIONS);
+    out->escape_radius = sqrt(fields_number(fields, "bailout", 0));
     out->size[0] = 1440;
     out->size[1] = 1080;
-    note_unused_coloring(fields, out);
+    keys_note_coloring(fields, fractint_keys, out);
     return fields->status;
 }
 
@@ -231,7 +253,7 @@ static orbray_status make_room_for_entry(const char *path, struct location *loca
 orbray_status par_read(struct fields *fields, char *text, const char *name, struct location *out)
 {
     out->format = "fractint";
-    fields->last_wins = true;
+    fields->last_wins = fields->slash_lists = true;
     struct scanner scanner = {text, 1};
     for (struct entry entry; find_entry(&scanner, &entry);) {
         fields->status = ORBRAY_OK;
@@ -240,7 +262,7 @@ orbray_status par_read(struct fields *fields, char *text, const char *name, stru
             continue;
         TRY(make_room_for_entry(fields->path, out));
         TRY(fields->status);
-        check_formula(fields, &entry);
+        check_entry(fields, &entry);
         entry.about.drawable = fields->status == ORBRAY_OK;
         if (!out->center && (name ? strcasecmp(name, entry.about.name) == 0 || typeset_same(name, entry.about.name)
                                   : entry.about.drawable)) {

@@ -40,11 +40,7 @@ static void decompose(struct fields *fields, const struct field *field, struct f
     }
     out->transform = (struct location_transform){area<0, -carg(turning) / DEGREE, stretch> 1 + NOISE ? stretch : 1,
                                                  carg(-mirroring * conj(turning)) / 2 / DEGREE};
-    char zoom[ZOOM_TEXT_SIZE];
-    zoom_print((struct zoom){2 / scale, -frame.exponent}, zoom);
-    if (!zoom_parse(zoom, &out->zoom))
-        fields_refuse(fields, field->line, "%s gives a zoom of %s, which is not from %g to 1e%d", field->key, zoom,
-                      ZOOM_LEAST, ZOOM_MOST_DIGITS);
+    out->zoom = field_implied_zoom(fields, field, (struct zoom){2 / scale, -frame.exponent});
 }
 
 static void read_center_mag(struct fields *fields, const struct field *field, struct location *out)

@@ -1,7 +1,7 @@
 /* A reader for each format. `text` has LF line ends, and is cut up in place. The location starts zeroed. */
 #pragma once
 
-#include "io/location/fields.h"
+#include "io/location/keys.h"
 
 orbray_status kfr_read(struct fields *fields, char *text, struct location *out);
 orbray_status kfp_read(struct fields *fields, char *text, struct location *out);

@@ -45,32 +45,6 @@ static void read_size(struct fields *fields, const char *const keys[2], const ui
     }
 }
 
-static bool squares_and_adds(const char *opcodes)
-{
-    static const char *const spellings[] = {"", "sqr add", "store sqr add", "mul add", "store mul add"};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        if (text_is(text_of(opcodes), spellings[i]))
-            return true;
-    return false;
-}
-
-/* Several formulas take turns, so each must be the plain one. */
-static void check_formulas(struct fields *fields)
-{
-    for (size_t i = 0; i < fields->count; i++) {
-        const struct field *field = &fields->items[i];
-        const struct text key = text_of(field->key);
-        if (text_is(key, "formula.power") && field_number(fields, field, field->value, -DBL_MAX, DBL_MAX) != 2)
-            fields_refuse_formula(fields, field, "other powers than 2");
-        if ((text_starts(key, "formula.abs_") || text_starts(key, "formula.neg_")) && field_switch(fields, field))
-            fields_refuse_formula(fields, field, "the Burning Ship, its relatives or hybrids");
-        if (text_is(key, "formula.opcodes") && !squares_and_adds(field->value))
-            fields_refuse_formula(fields, field, "other formulas than the Mandelbrot set's, or hybrids");
-    }
-    if (fields_switch(fields, "transform.exponential_map", false))
-        fields_refuse_formula(fields, fields_find(fields, "transform.exponential_map"), "exponential maps");
-}
-
 /* The program mirrors a pixel's offset, stretches it and turns it, the other way if mirrored. vertical_flip mirrors the
  * finished picture, and with it both angles. */
 static struct location_transform read_transform(struct fields *fields)
@@ -83,11 +57,20 @@ static struct location_transform read_transform(struct fields *fields)
                                        fields_stretch(fields, "transform.stretch_amount", 100), flip ? -angle : angle};
 }
 
+/* Any TOML may have a table "location". The program writes its name in its files, and reads them by their suffix. */
+static bool is_for_fraktaler(struct fields *fields)
+{
+    const struct field *program = fields_find(fields, "program");
+    const char *suffix = strcasestr(fields->path, ".f3.toml");
+    return program ? text_starts(text_of(program->value), "fraktaler") : suffix && !suffix[strlen(".f3.toml")];
+}
+
 static void read_fraktaler(struct fields *fields, struct location *out)
 {
     out->format = "fraktaler-3";
-    check_formulas(fields);
     check_places(fields, (const char *[]){"location.real", "location.imag", "location.zoom", "bailout.iterations"});
+    keys_classify(fields, fraktaler_keys);
+    keys_refuse_active(fields, fraktaler_keys);
     const char *re = fields_coordinate(fields, "location.real", "0");
     out->center = fields_point(fields, re, fields_coordinate(fields, "location.imag", "0"));
     out->zoom = fields_zoom(fields, "location.zoom");
@@ -98,40 +81,39 @@ static void read_fraktaler(struct fields *fields, struct location *out)
     out->transform = read_transform(fields);
     read_size(fields, (const char *[]){"image.width", "image.height"}, (uint32_t[]){1024, 576},
               fields_whole(fields, "image.subsampling", 1, 1, FILM_MAX_SIDE), out->size);
-    const struct field *shader = fields_find(fields, "colour.shader");
-    if (shader && *shader->value)
-        location_note_unused(out, "GLSL shader");
-    if (fields_number(fields, "postprocessing.brightness", 0) != 0 ||
-        fields_number(fields, "postprocessing.contrast", 0) != 0 ||
-        fields_number(fields, "postprocessing.exposure", 0) != 0 ||
-        fields_number(fields, "postprocessing.gamma", 1) != 1)
-        location_note_unused(out, "postprocessing");
+    keys_note_coloring(fields, fraktaler_keys, out);
+    if (is_for_fraktaler(fields)) {
+        keys_note_unknown(fields, out);
+        return;
+    }
+    keys_refuse_unknown(fields, "Fraktaler 3");
+    fields_require_centre(fields, "location.real", "location.imag");
 }
 
+/* Neither its files nor their suffix name the program, so only their keys are evidence. */
 static void read_rust_fractal(struct fields *fields, struct location *out)
 {
     out->format = "rust-fractal";
     check_places(fields, (const char *[]){"real", "imag", "zoom", "iterations"});
-    const char *re = fields_coordinate(fields, "real", "-0.75");
+    keys_classify(fields, rust_fractal_keys);
+    keys_refuse_active(fields, rust_fractal_keys);
+    const char *re = fields_coordinate(fields, "real", "0");
     out->center = fields_point(fields, re, fields_coordinate(fields, "imag", "0"));
     out->zoom = fields_zoom(fields, "zoom");
     out->iterations = fields_whole(fields, "iterations", 1000, 1, FRACTAL_MAX_ITERATIONS);
     out->transform = (struct location_transform){true, fields_number(fields, "rotate", 0), 1, 0};
     read_size(fields, (const char *[]){"image_width", "image_height"}, (uint32_t[]){1000, 1000}, 1, out->size);
-    if (has_key_from(fields, "palette"))
-        location_note_unused(out, "palette");
-    if (fields_find(fields, "coloring_type"))
-        location_note_unused(out, "coloring_type");
+    keys_note_coloring(fields, rust_fractal_keys, out);
+    fields_require_centre(fields, "real", "imag");
+    keys_refuse_unknown(fields, "rust-fractal");
 }
 
 orbray_status toml_location_read(struct fields *fields, char *text, struct location *out)
 {
     TRY(toml_split(fields, text));
-    const struct field *program = fields_find(fields, "program");
     if (fields_find(fields, "real") || fields_find(fields, "imag") || fields_find(fields, "zoom"))
         read_rust_fractal(fields, out);
-    else if (has_key_from(fields, "location.") || has_key_from(fields, "bailout.") ||
-             (program && text_starts(text_of(program->value), "fraktaler")))
+    else if (has_key_from(fields, "location.") || has_key_from(fields, "bailout.") || is_for_fraktaler(fields))
         read_fraktaler(fields, out);
     else
         fields_refuse(fields, 0, "no location: it has neither Fraktaler 3's location.real nor rust-fractal's real");
