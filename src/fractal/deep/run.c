@@ -111,8 +111,9 @@ int run_delta_reach(const struct run *run, struct scaled first)
     return (int)floor(fmin(log_most - 1 - scaled_log2(first), log_most / 2) - LOG_MANTISSA);
 }
 
-int run_dc_reach(const struct run *run)
+int run_dc_reach(const struct run *run, double repeats)
 {
+    const struct scaled lateness = {run->lateness.re * repeats, 0, run->lateness.exponent};
     const double log_most = LOG_MOST_BEND - scaled_log2(scaled_product(run->curvature, run->b));
-    return (int)floor(fmin(log_most, LOG_MOST_LATENESS - scaled_log2(run->lateness)) - LOG_MANTISSA);
+    return (int)floor(fmin(log_most, LOG_MOST_LATENESS - scaled_log2(lateness)) - LOG_MANTISSA);
 }

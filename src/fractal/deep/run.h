@@ -22,4 +22,5 @@ void run_append(struct run *run, const struct reference_point *between, const st
 
 /* The largest exponents of delta and dc for which a run that starts at `first` holds. */
 int run_delta_reach(const struct run *run, struct scaled first);
-int run_dc_reach(const struct run *run);
+/* `repeats`, at least 1, is the number of runs like it that share the tolerance for the error in dc. */
+int run_dc_reach(const struct run *run, double repeats);

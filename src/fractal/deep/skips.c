@@ -24,6 +24,10 @@
 #define LEAST_DOUBLE_EXPONENT (-70)
 #define LEAST_PAIR_EXPONENT (-36)
 
+/* A skip's error in dc counts from where it nears its tolerance until delta has outgrown the skips, which is after
+ * about this many bits. The skips in such a span share one tolerance. */
+#define SPAN_BITS 16
+
 struct ranked_run {
     struct run run;
     double rank; /* About log2 |Z| at the first point. */
@@ -62,12 +66,14 @@ static struct deep_skip skip_of(const struct run *run, bool doubles)
     return skip;
 }
 
-static void add_skip(struct skip_tables *tables, struct scaled first, const struct run *run, struct deep_point *start)
+/* `span` is in steps, as span_start() finds it, or 0 for a skip that is not repeated. */
+static void add_skip(struct skip_tables *tables, struct scaled first, const struct run *run, uint32_t span,
+                     struct deep_point *start)
 {
     struct deep_skip *skip = &tables->skips[tables->skip_count];
     *skip = skip_of(run, tables->doubles);
     skip->delta_reach = run_delta_reach(run, first);
-    skip->dc_reach = run_dc_reach(run);
+    skip->dc_reach = run_dc_reach(run, MAX((double)span / run->length, 1));
     skip->shorter = start->longest_skip;
     start->longest_skip = tables->skip_count++;
 }
@@ -77,7 +83,7 @@ static void add_skip(struct skip_tables *tables, struct scaled first, const stru
 static void add_exact_skip(struct skip_tables *tables, struct scaled first, const struct run *run,
                            struct deep_point *start)
 {
-    add_skip(tables, first, run, start);
+    add_skip(tables, first, run, 0, start);
     tables->skips[start->longest_skip].delta_reach -= 8;
     tables->skips[start->longest_skip].dc_reach -= 30;
 }
@@ -95,19 +101,37 @@ static orbray_status push(struct run_stack *stack, const struct ranked_run *run)
     return ORBRAY_OK;
 }
 
+/* The last point before `end` from which delta grows by SPAN_BITS until there, or else `first`. In spirals and valleys
+ * that takes thousands of steps, and the errors of their many skips all point the same way. */
+static uint32_t span_start(const struct reference_point *points, uint32_t first, uint32_t end)
+{
+    struct scaled squared_growth = SCALED_ONE;
+    while (end > first && squared_growth.exponent < 2 * SPAN_BITS) {
+        const struct scaled z = points[--end].z;
+        squared_growth = scaled_of(squared_growth.re * scaled_mantissa_norm(z), 0,
+                                   (int64_t)squared_growth.exponent + 2 * ((int64_t)z.exponent + 1));
+    }
+    return end;
+}
+
 /* From the last point back, the stack holds the runs that cover the rest of the orbit. */
 static orbray_status add_skips(const struct reference_point *points, uint32_t first, uint32_t last,
                                struct run_stack *stack, struct skip_tables *tables)
 {
     stack->count = 0;
+    uint32_t span_first = last, span = 0;
     for (uint32_t index = last; index-- > first;) {
+        if (index < span_first) {
+            span_first = span_start(points, first, index + 1);
+            span = index + 1 - span_first;
+        }
         const struct scaled z = points[index].z;
         const double rank = z.exponent + MAX(fabs(z.re), fabs(z.im)) + unit_fraction(hash_uint(index));
         struct run run = run_of_one_step();
         for (; stack->count > 0 && stack->runs[stack->count - 1].rank > rank; stack->count--) {
             run_append(&run, &points[index + run.length], &stack->runs[stack->count - 1].run, tables->radius);
             if (run.length >= SHORT_SKIP)
-                add_skip(tables, z, &run, &tables->points[index]);
+                add_skip(tables, z, &run, span, &tables->points[index]);
             else if (last - first <= SHORT_ORBIT)
                 add_exact_skip(tables, z, &run, &tables->points[index]);
         }
@@ -128,11 +152,11 @@ static void add_openings(const struct reference_orbit *orbit, struct skip_tables
         run_append(&run, &orbit->points[index], &one_step, tables->radius);
         const int next_level = -((run.curvature.exponent + run.a.exponent) / 2);
         if (next_level < level && before.length > 1)
-            add_skip(tables, SCALED_ZERO, &before, zero);
+            add_skip(tables, SCALED_ZERO, &before, 0, zero);
         level = MIN(level, next_level);
     }
     if (run.length > 1 && level > LEAST_EXPONENT)
-        add_skip(tables, SCALED_ZERO, &run, zero);
+        add_skip(tables, SCALED_ZERO, &run, 0, zero);
     tables->opening_count = tables->skip_count - 1;
 }
 
