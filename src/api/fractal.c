@@ -2,6 +2,7 @@
 #include "fractal/fractal.h"
 
 #include "api/findings.h"
+#include "api/json.h"
 #include "api/location_input.h"
 #include "api/movie/fractals.h"
 #include "api/observer.h"
@@ -37,6 +38,8 @@ static orbray_status iterate(struct job *job, const struct fractal_options *opti
     TRY(fractal_create_from_raw(job->opener.device, options, picture, &fractal));
     job->times.reference_ms = fractal_reference_ms(fractal);
     job->times.build_ms = clock_ms() - start_ms - job->times.reference_ms;
+    if (!picture)
+        json_put(&job->findings, "precision", json_string(fractal_precision(fractal)));
     if (fractal_warning(fractal))
         observer_notify(&job->observer, ORBRAY_EVENT_WARNING, fractal_warning(fractal));
     orbray_status status =

@@ -111,6 +111,11 @@ orbray_status fractal_verify(struct fractal *fractal, uint32_t count, unsigned t
     return verify_pixels(&fractal->orbits, &fractal->plan.view, count, threads, out);
 }
 
+const char *fractal_precision(const struct fractal *fractal)
+{
+    return precision_name(fractal->orbits.precision);
+}
+
 double fractal_reference_ms(const struct fractal *fractal)
 {
     return fractal->orbits.reference_ms;

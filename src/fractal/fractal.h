@@ -88,6 +88,9 @@ const struct count_facts *fractal_facts(const struct fractal *fractal);
  * last. Not for a raw picture. */
 orbray_status fractal_verify(struct fractal *fractal, uint32_t count, unsigned threads, struct verdict *out);
 
+/* The number type in use, by its name for --precision. Not for a raw picture. */
+const char *fractal_precision(const struct fractal *fractal);
+
 /* The part of fractal_create() that went into the reference orbit and its tables. */
 double fractal_reference_ms(const struct fractal *fractal);
 

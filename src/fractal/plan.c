@@ -34,17 +34,10 @@ static double mean_iterations(const struct fractal_options *options, const struc
     return survey->mean_count * (1 - survey->staying_share) + staying * survey->staying_share;
 }
 
-static struct demand demand_of(const struct fractal_options *options, const struct view *view, double contraction)
-{
-    const double scale = fmax(hypot(view->centre.re, view->centre.im) / 2, 1);
-    return (struct demand){view_pixel_size(view) * contraction / scale, view->height, options->iterations};
-}
-
 static bool is_surely_deep(const struct fractal_options *options, const struct view *view)
 {
-    const struct demand demand = demand_of(options, view, 1);
     return options->precision == PRECISION_DEEP ||
-           (options->precision == PRECISION_AUTO && precision_needs_deep(&demand));
+           (options->precision == PRECISION_AUTO && precision_needs_deep(view, options->iterations));
 }
 
 double plan_sample_ms(const struct fractal_options *options, const struct view *view, const struct view_survey *survey)
@@ -84,8 +77,8 @@ static orbray_status survey_shallow(const struct device_traits *traits, const st
     if (*precision == PRECISION_DEEP)
         return ORBRAY_OK;
     plan->survey = survey_view(&plan->view, most_iterations(options));
-    const struct demand demand = demand_of(options, &plan->view, plan->survey.contraction);
-    return precision_choose(traits, &demand, precision, plan->warning);
+    return precision_choose(traits, &plan->view, options->iterations, &plan->survey.error_growth, precision,
+                            plan->warning);
 }
 
 orbray_status plan_make(struct device *device, const struct fractal_options *options, struct plan *plan,
@@ -96,8 +89,11 @@ orbray_status plan_make(struct device *device, const struct fractal_options *opt
     orbits->poll = options->poll;
     struct orbits_options chosen = orbits_options_from(options);
     TRY(survey_shallow(&device->traits, options, plan, &chosen.precision));
-    if (chosen.precision == PRECISION_DEEP)
+    if (chosen.precision == PRECISION_DEEP) {
         TRY(deep_survey(orbits, device, &plan->view, chosen, &plan->survey));
+        /* The frames of a movie that take after this view are deep too. */
+        plan->survey.error_growth = (struct error_growth){INFINITY, INFINITY, 0};
+    }
     chosen.limit = limit_of(options, &plan->survey);
     chosen.mean_iterations = mean_iterations(options, &plan->survey);
     if (plan->survey.inconclusive && !options->iterations && !plan->warning[0])
@@ -114,9 +110,9 @@ orbray_status plan_open(struct device *device, const struct fractal_options *opt
     struct orbits_options chosen = orbits_options_from(options);
     chosen.mean_iterations = mean_iterations(options, &plan->survey);
     chosen.precision = options->precision;
-    const struct demand demand = demand_of(options, finest, plan->survey.contraction);
     if (chosen.precision != PRECISION_DEEP)
-        TRY(precision_choose(&device->traits, &demand, &chosen.precision, plan->warning));
+        TRY(precision_choose(&device->traits, finest, options->iterations, &plan->survey.error_growth,
+                             &chosen.precision, plan->warning));
     return orbits_open(orbits, device, &plan->view, &chosen);
 }
 

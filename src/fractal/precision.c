@@ -4,51 +4,78 @@
 
 #include <stdio.h>
 
-/* In steps between neighbouring numbers. Rounding along an orbit acts like a shift of its start by a few steps, so the
- * first keeps that to a few thousandths of a pixel, and below the second it shows. */
-#define AMPLE_STEPS 1024
-#define FEWEST_STEPS 4
-/* A small picture is cheap, so it turns to perturbation at the zoom where one of 2,048 rows does. */
-#define AMPLE_STEPS_IN_VIEW (2048 * AMPLE_STEPS)
+/* The most that the typical shift may be, in pixels. Shifts scatter, and the first wrong pixels appear at about 1.5
+ * times this. */
+#define AMPLE_SHIFT (0.65 * VERIFY_SHIFT)
+/* From here on it shows in the picture. */
+#define VISIBLE_SHIFT 0.2
+/* Orbits that are lost to rounding and then meet the limit end on either side of it by chance. The chance falls only
+ * slowly with the shift, so a view that has such orbits needs this much more room. */
+#define LOST_ERROR 1e-2
+#define ROOM_FOR_LOST_ORBITS 64
+/* No point of either boundary has less growth. */
+#define LEAST_GROWTH 0.25
 #define MOST_DIRECT_ITERATIONS 2000000000u
 
 static const struct {
     const char *name;
-    double step;
+    double roundoff;
 } types[] = {
-    [PRECISION_FLOAT] = {"float", 0x1p-23},
-    [PRECISION_DOUBLE_SINGLE] = {"double-single", 0x1p-46},
-    [PRECISION_DOUBLE] = {"double", 0x1p-52},
+    [PRECISION_FLOAT] = {"float", 0x1p-24},
+    [PRECISION_DOUBLE_SINGLE] = {"double-single", 0x1p-47},
+    [PRECISION_DOUBLE] = {"double", 0x1p-53},
+    [PRECISION_DEEP] = {"deep", 0},
 };
 
-static bool is_ample(enum precision type, const struct demand *demand)
+const char *precision_name(enum precision type)
 {
-    return demand->detail >= AMPLE_STEPS * types[type].step && demand->limit <= MOST_DIRECT_ITERATIONS &&
-           (type == PRECISION_FLOAT || demand->detail * demand->rows >= AMPLE_STEPS_IN_VIEW * types[type].step);
+    return types[type].name;
 }
 
-bool precision_needs_deep(const struct demand *demand)
+/* In the Mandelbrot set the greatest growth is that of points far from 0, where counts seldom change. In a Julia set it
+ * rises as 1 / distance towards the points that land on 0, and the nearest of many pixels is nearer to those than the
+ * nearest probe. */
+static double deciding_growth(const struct view *view, const struct error_growth *growth)
 {
-    return !is_ample(PRECISION_DOUBLE, demand);
+    if (!view->julia)
+        return fmax(growth->median, growth->greatest / 2);
+    const double nearer = sqrt(fmax((double)view->width * view->height / SURVEY_PROBES, 1));
+    return fmax(growth->greatest, growth->median + (growth->greatest - growth->median) * nearer);
 }
 
-orbray_status precision_choose(const struct device_traits *traits, const struct demand *demand,
-                               enum precision *precision, char warning[PRECISION_WARNING_SIZE])
+static bool is_ample(enum precision type, const struct view *view, uint64_t limit, const struct error_growth *growth)
+{
+    const double roundoff = types[type].roundoff;
+    const double room = growth->undecided * roundoff > LOST_ERROR ? ROOM_FOR_LOST_ORBITS : 1;
+    return limit <= MOST_DIRECT_ITERATIONS &&
+           deciding_growth(view, growth) * roundoff * room <= AMPLE_SHIFT * view_pixel_size(view);
+}
+
+bool precision_needs_deep(const struct view *view, uint64_t limit)
+{
+    const double least = fmax(hypot(view->centre.re, view->centre.im), LEAST_GROWTH);
+    return !is_ample(PRECISION_DOUBLE, view, limit, &(struct error_growth){least, least, 0});
+}
+
+orbray_status precision_choose(const struct device_traits *traits, const struct view *view, uint64_t limit,
+                               const struct error_growth *growth, enum precision *precision,
+                               char warning[PRECISION_WARNING_SIZE])
 {
     if (*precision == PRECISION_AUTO) {
         const enum precision finer = traits->fast_doubles ? PRECISION_DOUBLE : PRECISION_DOUBLE_SINGLE;
-        *precision = is_ample(PRECISION_FLOAT, demand) ? PRECISION_FLOAT
-                     : is_ample(finer, demand)         ? finer
-                                                       : PRECISION_DEEP;
+        *precision = precision_needs_deep(view, limit)                ? PRECISION_DEEP
+                     : is_ample(PRECISION_FLOAT, view, limit, growth) ? PRECISION_FLOAT
+                     : is_ample(finer, view, limit, growth)           ? finer
+                                                                      : PRECISION_DEEP;
         return ORBRAY_OK;
     }
     if (*precision == PRECISION_DOUBLE && !traits->doubles)
         return error_set(ORBRAY_ERROR_ARGUMENT, "--precision double: %s has no doubles; use double-single", traits->id);
-    if (demand->limit > MOST_DIRECT_ITERATIONS)
+    if (limit > MOST_DIRECT_ITERATIONS)
         return error_set(ORBRAY_ERROR_ARGUMENT,
                          "--precision %s counts up to %u; for more --iterations use auto or deep",
                          types[*precision].name, MOST_DIRECT_ITERATIONS);
-    if (demand->detail < FEWEST_STEPS * types[*precision].step)
+    if (fmax(growth->median, LEAST_GROWTH) * types[*precision].roundoff > VISIBLE_SHIFT * view_pixel_size(view))
         snprintf(warning, PRECISION_WARNING_SIZE,
                  "%s precision cannot resolve this view, so the picture will be blocky or noisy; use --precision auto",
                  types[*precision].name);

@@ -7,6 +7,8 @@
 
 #define FRAMES_ALONG_PATH 15
 #define MOST_ALONG_PATH 256
+/* Between the stations of a path lie other sets, in which errors may grow more. */
+#define ROOM_ALONG_PATH 16
 /* A deep view's limit would only slow the shallow ones down, where it is this far above what they need. */
 #define AMPLE_LIMIT (1u << 20)
 #define AMPLE_FACTOR 16
@@ -94,6 +96,13 @@ static uint64_t count_plus(uint64_t count, double more, double *fraction)
     return count + (uint64_t)(int64_t)floor(more);
 }
 
+static struct error_growth growth_between(const struct station *from, const struct station *to, double room)
+{
+    const struct error_growth *a = &from->survey.error_growth, *b = &to->survey.error_growth;
+    return (struct error_growth){fmax(a->median, b->median), fmax(a->greatest, b->greatest) * room,
+                                 fmax(a->undecided, b->undecided)};
+}
+
 struct view_survey stations_at(const struct stations *stations, const struct route *route, double frame,
                                double fractions[3])
 {
@@ -104,7 +113,7 @@ struct view_survey stations_at(const struct stations *stations, const struct rou
     const double t = place - floor(place);
     const struct station *from = &stations->list[(size_t)place], *to = from + (t > 0);
     struct view_survey survey = (t < 0.5 ? from : to)->survey;
-    survey.contraction = fmin(from->survey.contraction, to->survey.contraction);
+    survey.error_growth = growth_between(from, to, route->point_count > 0 && t > 0 ? ROOM_ALONG_PATH : 1);
     survey.low = count_plus(from->survey.low, t * (double)(int64_t)(to->survey.low - from->survey.low), fractions);
     uint64_t *const counts[] = {&survey.median, &survey.high};
     for (int span = 0; span < 2; span++) {

@@ -1,6 +1,7 @@
 #include "fractal/survey.h"
 
 #include "base/util.h"
+#include "fractal/rounding.h"
 
 #include <stdlib.h>
 
@@ -19,7 +20,8 @@ enum fate { UNDECIDED, LEFT, STAYS };
 
 struct probe {
     struct plane_point z, c;
-    double growth, least_growth; /* |dz|^2 for a change in the first iterate. */
+    double growth; /* |dz|^2 for a change in the first iterate. */
+    struct rounding rounding;
     uint32_t count;
     enum fate fate;
 };
@@ -42,21 +44,22 @@ static struct probe place_probe(const struct view *view, uint32_t index)
         view_offset(view, (place.re - 0.5) * view->width, (place.im - 0.5) * view->height);
     const struct plane_point point = {view->centre.re + ldexp(offset.re, view->step_exponent),
                                       view->centre.im + ldexp(offset.im, view->step_exponent)};
-    return (struct probe){point, view->julia ? view->c : point, 1, 1, view->julia ? 0 : 1, UNDECIDED};
+    return (struct probe){point,    view->julia ? view->c : point, 1, rounding_start(view, point), view->julia ? 0 : 1,
+                          UNDECIDED};
 }
 
-static struct probe follow(struct probe probe, double radius, uint32_t depth)
+static struct probe follow(struct probe probe, const struct view *view, uint32_t depth)
 {
     while (probe.fate == UNDECIDED && probe.count <= depth) {
         const struct plane_point z = probe.z;
-        const double norm = z.re * z.re + z.im * z.im;
-        if (norm > radius * radius) {
+        const double norm = plane_norm(z);
+        if (norm > view->radius * view->radius) {
             probe.fate = LEFT;
         } else if (probe.growth < ATTRACTED) {
             probe.fate = STAYS;
         } else {
             probe.growth *= 4 * norm;
-            probe.least_growth = MIN(probe.least_growth, probe.growth);
+            rounding_step(&probe.rounding, z, probe.c, view->julia);
             probe.z = (struct plane_point){z.re * z.re - z.im * z.im + probe.c.re, 2 * z.re * z.im + probe.c.im};
             probe.count++;
         }
@@ -76,12 +79,12 @@ static struct tally count_fates(const struct probe *probes, uint32_t count, uint
 }
 
 /* Doubles the depth until escapes have all but ceased. Returns how many probes, from the first, went all the way. */
-static uint32_t follow_all(struct probe *probes, double radius, uint32_t last_depth)
+static uint32_t follow_all(struct probe *probes, const struct view *view, uint32_t last_depth)
 {
     uint32_t kept = SURVEY_PROBES;
     for (uint32_t depth = FIRST_DEPTH;; depth *= 2) {
         for (uint32_t i = 0; i < kept; i++)
-            probes[i] = follow(probes[i], radius, MIN(depth, last_depth));
+            probes[i] = follow(probes[i], view, MIN(depth, last_depth));
         const struct tally tally = count_fates(probes, kept, depth);
         if (depth >= last_depth || tally.undecided == 0 || (tally.left > kept / 4 && tally.left_lately <= kept / 256))
             return kept;
@@ -105,7 +108,7 @@ static uint64_t limit_above(double median, double high)
 
 struct view_survey survey_of_counts(double *counts, uint32_t left, uint32_t followed)
 {
-    struct view_survey survey = {.limit = BLIND_LIMIT, .staying_share = 1 - (double)left / followed, .contraction = 1};
+    struct view_survey survey = {.limit = BLIND_LIMIT, .staying_share = 1 - (double)left / followed};
     if (left == 0)
         return survey;
     qsort(counts, left, sizeof *counts, compare_doubles);
@@ -118,28 +121,33 @@ struct view_survey survey_of_counts(double *counts, uint32_t left, uint32_t foll
     return survey;
 }
 
+/* Probes that were given up early have told most of their shift already. */
+static struct error_growth error_growth_of(const struct probe *probes, uint32_t kept)
+{
+    double shifts[SURVEY_PROBES], undecided = 0;
+    for (uint32_t i = 0; i < SURVEY_PROBES; i++) {
+        shifts[i] = rounding_shift(&probes[i].rounding, probes[i].fate == LEFT);
+        if (i < kept && probes[i].fate == UNDECIDED)
+            undecided = fmax(undecided, rounding_peak_error(&probes[i].rounding));
+    }
+    qsort(shifts, SURVEY_PROBES, sizeof *shifts, compare_doubles);
+    return (struct error_growth){shifts[SURVEY_PROBES / 2], shifts[SURVEY_PROBES - 1], undecided};
+}
+
 struct view_survey survey_view(const struct view *view, uint64_t most_iterations)
 {
     struct probe probes[SURVEY_PROBES];
     for (uint32_t i = 0; i < SURVEY_PROBES; i++)
         probes[i] = place_probe(view, i);
-    const uint32_t kept = follow_all(probes, view->radius, (uint32_t)MIN(most_iterations, LAST_DEPTH));
+    const uint32_t kept = follow_all(probes, view, (uint32_t)MIN(most_iterations, LAST_DEPTH));
 
-    double counts[SURVEY_PROBES], least_growths[SURVEY_PROBES];
+    double counts[SURVEY_PROBES];
     uint32_t left = 0;
-    for (uint32_t i = 0; i < kept; i++) {
-        if (probes[i].fate != LEFT)
-            continue;
-        least_growths[left] = probes[i].least_growth;
-        counts[left++] = probes[i].count;
-    }
+    for (uint32_t i = 0; i < kept; i++)
+        if (probes[i].fate == LEFT)
+            counts[left++] = probes[i].count;
     struct view_survey survey = survey_of_counts(counts, left, kept);
     survey.inconclusive = left == 0 && count_fates(probes, kept, 0).undecided > 0;
-    if (view->julia) {
-        /* The first step alone shrinks a view of the critical point, whatever the orbits do later. */
-        const double first_step = 2 * hypot(view->centre.re, view->centre.im) + view_pixel_size(view) * view->height;
-        qsort(least_growths, left, sizeof *least_growths, compare_doubles);
-        survey.contraction = fmin(first_step, left > 0 ? sqrt(least_growths[left / 2]) : 1);
-    }
+    survey.error_growth = error_growth_of(probes, kept);
     return survey;
 }

@@ -6,13 +6,19 @@
 
 #define SURVEY_PROBES 512u
 
+/* How rounding errors grow along a view's orbits, in units of a number type's roundoff; see rounding.h. */
+struct error_growth {
+    double median, greatest; /* Of the shifts of the probes' points that their errors amount to. */
+    double undecided;        /* The greatest error in an orbit that neither left nor settled. */
+};
+
 struct view_survey {
     uint64_t limit;             /* One that leaves few pixels undecided. */
     bool inconclusive;          /* No orbit left, though not all were shown to stay. */
     uint64_t low, median, high; /* Counts of the orbits that left: near the least, and near the greatest. */
     double staying_share;
-    double mean_count;  /* Of the orbits that left. */
-    double contraction; /* Up to 1: how close neighbouring orbits of a Julia set come, beside how they started. */
+    double mean_count;                /* Of the orbits that left. */
+    struct error_growth error_growth; /* Only survey_view() finds it. */
 };
 
 /* No orbit is followed beyond `most_iterations`. Takes milliseconds, or half a second where counts are in millions. */

@@ -1,0 +1,62 @@
+/* A running analysis of the rounding errors in one orbit, to first order, for the survey. It holds for every number
+ * type, since errors are in units of the type's roundoff. An operation errs by the size of its operands; the errors of
+ * different steps are independent, while that of c is the same in each. */
+#pragma once
+
+#include "base/util.h"
+#include "fractal/view.h"
+
+/* Nothing is left of an orbit long before its squared error is this large, and the ratios have settled. */
+#define ROUNDING_MOST_ERROR 1e100
+
+/* All but `by_c` are squares. */
+struct rounding {
+    struct plane_point by_c; /* dz/dc. */
+    double start_error;      /* Of the pixel's point. */
+    double steps_error;      /* Of z, from the steps. */
+    double error, slope;     /* Of z, also from a Julia set's c; and its derivative by the pixel's point. */
+    double peak_error, peak_slope;
+};
+
+static inline double plane_norm(struct plane_point a)
+{
+    return a.re * a.re + a.im * a.im;
+}
+
+/* For the orbit whose z is `point`, which a kernel adds up from the view's centre and an offset. */
+static inline struct rounding rounding_start(const struct view *view, struct plane_point point)
+{
+    const struct plane_point offset = {point.re - view->centre.re, point.im - view->centre.im};
+    return (struct rounding){.by_c = {view->julia ? 0 : 1, 0},
+                             .start_error = plane_norm(view->centre) + plane_norm(offset) + plane_norm(point),
+                             .slope = 1,
+                             .peak_slope = 1};
+}
+
+/* Takes in the step from `z`. */
+static inline void rounding_step(struct rounding *r, struct plane_point z, struct plane_point c, bool julia)
+{
+    if (r->peak_error > ROUNDING_MOST_ERROR || r->peak_slope > ROUNDING_MOST_ERROR)
+        return;
+    const double norm = plane_norm(z);
+    r->by_c = (struct plane_point){2 * (z.re * r->by_c.re - z.im * r->by_c.im) + 1,
+                                   2 * (z.re * r->by_c.im + z.im * r->by_c.re)};
+    r->steps_error = 4 * norm * r->steps_error + (norm * norm + plane_norm(c));
+    r->error = r->steps_error + (julia ? plane_norm(c) * plane_norm(r->by_c) : 0);
+    r->slope = julia ? 4 * norm * r->slope : plane_norm(r->by_c);
+    r->peak_error = MAX(r->peak_error, r->error);
+    r->peak_slope = MAX(r->peak_slope, r->slope);
+}
+
+/* The backward error: the shift of the pixel's point that would change the orbit as much as rounding does. An orbit
+ * that stays forgets both in its cycle, so it is judged by their peaks. */
+static inline double rounding_shift(const struct rounding *r, bool left)
+{
+    return sqrt(r->start_error + (left ? r->error / r->slope : r->peak_error / r->peak_slope));
+}
+
+/* The greatest error that z has had. */
+static inline double rounding_peak_error(const struct rounding *r)
+{
+    return sqrt(r->peak_error + r->start_error * r->peak_slope);
+}
