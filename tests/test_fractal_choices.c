@@ -24,7 +24,7 @@ static void expect_choice(const struct device_traits *traits, double zoom, enum 
                           enum precision expected, bool warns)
 {
     bool warned;
-    const struct fractal_options options = {1920, 1080, .center = zoom ? "0,1" : NULL, .zoom.value = zoom,
+    const struct fractal_options options = {1920, 1080, .center = zoom > 0 ? "0,1" : NULL, .zoom.value = zoom,
                                             .precision = asked};
     assert_int_equal(choice_for(traits, &options, &warned), expected);
     assert_int_equal(warned, warns);
