@@ -80,6 +80,16 @@ def test_the_errors_of_many_skips_do_not_add_up(check):
     assert check(*view, "--precision=deep", "--iterations=65536", "--verify=300") == ("deep", 0)
 
 
+def test_the_first_skip_suits_a_wide_picture(check):
+    view = [
+        "--center=0.3674801792373001974,0.09503268487396662745",
+        "--zoom=4.4e12",
+        "--size=18000x5",
+        "--iterations=16384",
+    ]
+    assert check(*view, "--verify=2000") == ("deep", 0)
+
+
 @pytest.mark.parametrize(
     "motion",
     [

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "fractal/constant.h"
+#include "fractal/deep/run.h"
 #include "fractal/deep/skips.h"
 
 #include <stdlib.h>
@@ -35,6 +36,16 @@ static struct scaled shift_to(const struct reference *reference, const struct vi
     return shift;
 }
 
+/* An opening's error shifts a pixel by a share of its distance from the reference, `log_distance`. Returns the bits by
+ * which dc must stay below the opening's reach for that to be within VERIFY_SHIFT: none up to 1920x1080. */
+static double spare_bits(const struct view *view, double log_distance)
+{
+    struct view unscaled = *view;
+    unscaled.step_exponent = 0;
+    const double log_pixels = log_distance - view->step_exponent - log2(view_pixel_size(&unscaled));
+    return fmax(ceil(log_pixels + LOG_MOST_LATENESS - log2(VERIFY_SHIFT * M_SQRT1_2)), 0);
+}
+
 void reference_aim(struct reference *reference, const struct view *view)
 {
     const struct scaled shift = shift_to(reference, view);
@@ -46,7 +57,8 @@ void reference_aim(struct reference *reference, const struct view *view)
 
     const double farthest = view->julia ? EXPONENT_OF_ZERO : fmax(view_log2_reach(view), scaled_log2(shift));
     uint32_t longest = reference->opening_count;
-    while (reference->dc_reaches[longest] < floor(farthest))
+    const double needed = floor(farthest) + spare_bits(view, farthest);
+    while (reference->dc_reaches[longest] < needed)
         longest--;
     params->longest_opening = (int)longest;
 }

@@ -5,7 +5,6 @@
 
 /* log2 of the most that curvature |l| may be. The first term that is left out is at most its fourth power. */
 #define LOG_MOST_BEND (-5.5)
-#define LOG_MOST_LATENESS (-24.0)
 /* A mantissa whose larger part is below 2 is shorter than 2^this. */
 #define LOG_MANTISSA 1.5
 

@@ -5,6 +5,9 @@
 
 #include <complex.h>
 
+/* log2 of the most that the error in dc may be, as a share. */
+#define LOG_MOST_LATENESS (-24.0)
+
 struct run {
     struct scaled a, b;
     /* Real. With s = curvature |l|, the term of the bends in w^n is at most s^n; its exponent is bend_exponent. */
