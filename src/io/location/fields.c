@@ -65,7 +65,7 @@ const struct field *fields_find(struct fields *fields, const char *key)
     const struct field *found = NULL;
     for (size_t i = 0; i < fields->count; i++) {
         const struct field *field = &fields->items[i];
-        if (strcasecmp(field->key, key) != 0)
+        if (to_lower(*field->key) != to_lower(*key) || strcasecmp(field->key, key) != 0)
             continue;
         if (field->lacks_colon)
             fields_refuse(fields, field->line, "%s needs a colon before its value", key);

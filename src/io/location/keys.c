@@ -16,6 +16,8 @@ static const struct key_rule *rule_named(const struct key_rule *table, struct te
 
 void keys_classify(struct fields *fields, const struct key_rule *table)
 {
+    if (fields->status != ORBRAY_OK)
+        return;
     for (struct field *field = fields->items; field < fields->items + fields->count; field++) {
         field->rule = rule_named(table, text_of(field->key));
         const char *point = field->rule ? NULL : strchr(field->key, '.');
@@ -26,6 +28,8 @@ void keys_classify(struct fields *fields, const struct key_rule *table)
 
 static bool matches(struct fields *fields, const struct field *field, const char *neutral)
 {
+    if (strcmp(neutral, field->value) == 0)
+        return true;
     if (!field_is_number(fields, neutral))
         return fnmatch(neutral, field->value, FNM_CASEFOLD | FNM_NOESCAPE) == 0;
     const double number = decimal_parse(neutral, NULL);
