@@ -38,6 +38,8 @@ def write_series(files, names, comment=""):
         ["t_0.5.xyz", "t_1.xyz", "t_1.5.xyz", "t_10.xyz"],
         ["t_-2.xyz", "t_-0.5.xyz", "t_0.xyz", "t_1.xyz"],
         ["t-2.xyz", "t-9.xyz", "t-10.xyz", "t-100.xyz"],
+        ["t1.0.xyz", "t1.500.xyz", "t1.1000.xyz", "t1.1500.xyz"],
+        ["t1.8.xyz", "t1.9.xyz", "t1.10.xyz", "t1.11.xyz"],
         ["t_1e-05.xyz", "t_0.0001.xyz", "t_0.001.xyz", "t_1.xyz"],
     ],
     ids=lambda names: names[0],
@@ -47,7 +49,7 @@ def test_files_go_by_the_values_of_their_numbers(files, names):
     assert counts_played(files, "t*.xyz") == counts_played(files, *sorted(names)) == [1, 2, 3, 4]
 
 
-@pytest.mark.parametrize("names", [["t_warm.xyz", "t_hot.xyz", "t_cool.xyz"], ["t_1.2.xyz", "t_1.9.xyz", "t_1.10.xyz"]])
+@pytest.mark.parametrize("names", [["t_warm.xyz", "t_hot.xyz", "t_cool.xyz"], ["t_1.2.xyz", "t_1.9.xyz", "t_1.11.xyz"]])
 def test_steps_decide_where_the_names_do_not(files, names):
     write_series(files, names, "step={}")
     assert counts_played(files, "t_*.xyz") == counts_played(files, *sorted(names)) == [1, 2, 3]
@@ -107,6 +109,57 @@ def test_a_last_frame_that_lacks_pieces_is_left_out(files):
         files.write(piece(step, rank), f"dump.{step}.{rank}")
     result = files.orbray("info", "dump.*.%", "--json")
     assert json.loads(result.stdout)["frames"] == 1 and "lacks some of its pieces" in result.stderr
+
+
+def write_run(files, name, steps=(0, 20)):
+    for step in steps:
+        for rank in range(2):
+            files.write(piece(step, rank), name.format(step=step, rank=rank))
+
+
+def test_two_runs_in_pieces_are_not_drawn_over_each_other(files):
+    write_run(files, "cold.{step}.{rank}")
+    write_run(files, "hot.{step}.{rank}")
+    for inputs in (["cold.*", "hot.*"], ["cold.*.%", "hot.*.%"], ["[ch]o*"]):
+        assert counts_played(files, *inputs) == [4] * 4
+    for run in range(2):
+        write_run(files, f"run{run}.{{step}}.{{rank}}")
+    assert "give each run a pattern of its own" in files.refusal("run*")
+
+
+def test_a_part_of_a_system_is_no_piece_of_it(files):
+    rows = [(i + 1, 1, i % 10, i // 10, 5) for i in range(40)]
+    assert files.info(files.write(dump(rows[3:4]), "dump.0"), files.write(dump(rows), "dump.1"))["frames"] == 2
+
+
+@pytest.mark.parametrize("step", [20, 40])
+def test_a_frame_with_an_empty_piece_is_left_out(files, step):
+    write_run(files, "dump.{step}.{rank}", (0, 20, 40))
+    files.write("", f"dump.{step}.1")
+    assert counts_played(files, "dump.*") == [4, 4]
+
+
+def test_arrays_of_particles_stay_in_a_pattern(files):
+    write_series(files, ["run_0.xyz"])
+    np.save(files.folder / "run_1.npy", np.eye(3))
+    assert files.info("run_*")["frames"] == 2
+    assert "run_2.png" in files.refusal("run_0.xyz", "run_2.png")
+
+
+@pytest.mark.parametrize(("copies", "label", "frames"), [(1, "type", 1), (2, "type", 3), (1, "element", 2)])
+def test_a_dump_takes_only_a_topology_that_it_needs(files, copies, label, frames):
+    first = files.write(xyz([("O", 1, 1, 1)]) * copies, "start.xyz")
+    second = files.write(dump([(1, "O" if label == "element" else 1, 2, 2, 2)], f"id {label} x y z"), "run.dump")
+    assert files.info(first, second)["frames"] == frames
+
+
+def test_types_of_one_element_keep_their_colours(files, tmp_path):
+    frames = [[(i + 1, kind, 2 * i + 1, 5, 5) for i, kind in enumerate(kinds)] for kinds in ([1, 3], [1, 2, 3])]
+    name = files.write("".join(dump(rows, step=step) for step, rows in enumerate(frames)))
+    files.orbray(
+        "render", name, "--frames=all", *FLAT, "--size=96x64", "--types=C C O", "--color-by=type", "-o", "f%d.png"
+    )
+    assert [count_color(pixels, TYPE_COLORS[2]) > 0 for pixels in pictures(tmp_path)] == [True, True]
 
 
 @pytest.mark.parametrize("inputs", [["a.gro", "a.xtc"], ["a.xtc", "a.gro"], ["a.*"]])
@@ -202,3 +255,23 @@ def test_the_viewer_notices_too(viewer, files, tmp_path):
     assert client.view({"frame": "1"})["type"] == "frame"
     change(tmp_path / "run.dump", "shrunk")
     assert "run.dump: the file has shrunk" in json.dumps(client.view({"frame": "3"}))
+
+
+def test_a_renderer_may_be_given_another_topology(package, files, tmp_path):
+    path = tmp_path / files.write(dump([(1, 1, 5, 5, 5)]), "run.dump")
+    with package.Renderer(path, size=(16, 16), device="cpu", shading="flat") as renderer:
+        for symbol, color in [("Cu", (200, 128, 51)), ("O", (255, 13, 13))]:
+            topology = tmp_path / files.write(xyz([(symbol, 0, 0, 0)]), f"{symbol}.xyz")
+            assert count_color(np.asarray(renderer.render(topology=topology))[..., :3], color) > 0
+
+
+def test_a_rewritten_array_is_noticed_whatever_its_zeros(package, tmp_path):
+    def write(seed):
+        np.save(tmp_path / "a.npy", np.pad(np.random.default_rng(seed).random((500, 3)), ((0, 0), (0, 3))))
+
+    write(1)
+    with package.Renderer(tmp_path / "a.npy", size=(16, 16), device="cpu", column_names="x y z a b c") as renderer:
+        renderer.render()
+        write(2)
+        with pytest.raises(package.InputError, match="rewritten"):
+            renderer.render(radius=0.01)

@@ -54,7 +54,7 @@ struct particle_options input_file_options(const struct input *input, size_t sou
 
 /* The options that say which particles a source has, for a still: those of its file, its topology and its species. With
  * several files, their frames are listed as far as is needed. */
-orbray_status input_source_options(const struct input *input, size_t source, struct reading *reading,
+orbray_status input_source_options(const struct input *input, size_t index, struct reading *reading,
                                    struct model_options *options);
 
 /* Reads the shapes and particles. `frame` is NULL for a still. The caller releases the description, even after a

@@ -91,7 +91,7 @@ const struct setting setting_table[] = {
             TEXT_WITH_NUMBERS("all, or a range as in Python, which stops before B"),
             MOTION(OTHERWISE("all, unless the camera moves or --frame is given")),
             "The frames of a trajectory for a movie."),
-    SETTING("next-file", "FILE", next_files, RENDER, WORDS(SETTING_FILES, "a particle file"), LOCAL(OTHERWISE("none")),
+    SETTING("next-file", "FILE", next_files, FILES, WORDS(SETTING_FILES, "a particle file"), LOCAL(OTHERWISE("none")),
             "The trajectory goes on in this file. Repeatable; further INPUTs mean the same."),
     SETTING("freeze", "WHAT", freeze, RENDER, CHOICE("none, select, color, both"), MOTION(PRESET("none")),
             "Each particle keeps what the movie's first frame gave it, by its id."),

@@ -58,8 +58,12 @@ static void forget_choices(struct stage *stage)
 {
     for (size_t i = 0; stage->steadies && i < stage->input.source_count; i++)
         steady_release(&stage->steadies[i]);
-    for (size_t i = 0; i < stage->input.source_count; i++)
-        stage->input.sources[i].catalog.species = (struct species_reading){0};
+    for (size_t i = 0; i < stage->input.source_count; i++) {
+        struct particle_source *source = &stage->input.sources[i];
+        source->catalog.species = (struct species_reading){0};
+        if (source->series.stamps) /* The topology may be another file now. */
+            source->series.stamps[source->series.files.count].held = (struct file_facts){0};
+    }
     stage->settled = (struct settled){0};
 }
 

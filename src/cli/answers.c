@@ -151,6 +151,7 @@ static void print_location(const json_t *info)
                whole_of(colors, "color_method"), number_of(colors, "iter_div"),
                is_set(colors, "slopes") ? ", slopes" : "");
     print_line("not used", text_of(info, "unused_coloring"));
+    print_line("unknown", text_of(info, "unknown_keys"));
     for (size_t i = 0; i < json_array_size(entries); i++) {
         printf("%-10s ", i ? "" : "entries");
         console_put(stdout, text_of(json_array_get(entries, i), "name"));

@@ -14,9 +14,16 @@
 #define BLOCK_COUNT 16
 #define BLOCK_SIZE 1024
 /* A writer that appends a frame also counts it in the header of a DCD, and fills a blank entry in the index of a GSD,
- * whose header points to that. So a binary file's start is passed over, and so is any block with a blank stretch. */
+ * whose header points to that. So their starts are passed over, and so is any block with a blank stretch. */
 #define BINARY_HEADER_SIZE 40
 #define BLANK_SIZE 16
+
+static bool is_amended(const char *start, size_t size)
+{
+    static const uint64_t gsd_magic = 0x65df65df65df65df;
+    return size >= BINARY_HEADER_SIZE &&
+           (memcmp(start, &gsd_magic, sizeof gsd_magic) == 0 || memmem(start, 12, "CORD", 4));
+}
 
 /* Of the first `size` bytes. With `chooses`, it sets the blocks that count; otherwise it follows them. */
 static uint32_t digest_of(int file, uint64_t size, bool chooses, uint32_t *blocks)
@@ -24,12 +31,14 @@ static uint32_t digest_of(int file, uint64_t size, bool chooses, uint32_t *block
     static const char blank[BLANK_SIZE];
     const uint64_t count = MIN(divide_up(size, BLOCK_SIZE), BLOCK_COUNT), length = MIN(size, BLOCK_SIZE);
     uint32_t digest = 0;
+    bool amended = false;
     for (uint64_t i = 0; i < count; i++) {
         char bytes[BLOCK_SIZE];
         const ssize_t found = pread(file, bytes, length, (off_t)(i == 0 ? 0 : (size - length) * i / (count - 1)));
-        const size_t end = (size_t)MAX(found, 0),
-                     start = i == 0 && memchr(bytes, 0, end) ? MIN(end, BINARY_HEADER_SIZE) : 0;
-        if (chooses && !memmem(bytes + start, end - start, blank, sizeof blank))
+        const size_t end = (size_t)MAX(found, 0);
+        amended |= i == 0 && is_amended(bytes, end);
+        const size_t start = i == 0 && amended ? BINARY_HEADER_SIZE : 0;
+        if (chooses && !(amended && memmem(bytes + start, end - start, blank, sizeof blank)))
             *blocks |= 1u << i;
         if (*blocks >> i & 1)
             digest = libdeflate_crc32(digest, bytes + start, end - start);

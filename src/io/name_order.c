@@ -99,6 +99,20 @@ bool names_are_in_shell_order(char *const *names, size_t count)
     return as_bytes || as_words || as_bare_words;
 }
 
+/* Whether the first numbers that differ are no fractions: those would not be written as 1.500 beside 1.25 or 1.1000. */
+static bool are_two_numbers(const char *a, const char *b)
+{
+    size_t point = 0;
+    while (a[point] && a[point] == b[point])
+        point++;
+    while (point > 0 && is_digit(a[point - 1]))
+        point--;
+    if (point < 2 || a[point - 1] != '.' || !is_digit(a[point - 2]))
+        return false;
+    const size_t m = strspn(a + point, DIGITS), n = strspn(b + point, DIGITS);
+    return m != n && ((m > 1 && a[point + m - 1] == '0') || (n > 1 && b[point + n - 1] == '0'));
+}
+
 static int compare_names(const void *left, const void *right, void *notation)
 {
     const char *a = *(char *const *)left, *b = *(char *const *)right;
@@ -113,7 +127,13 @@ bool names_sort(char **names, size_t count)
         !all_alike(names, count, notation) && all_alike(names, count, (struct notation){true, true});
     qsort_r((void *)names, count, sizeof *names, compare_names, &notation);
     bool is_settled = all_alike(names, count, notation);
-    const struct notation whole = {.has_tight_signs = notation.has_tight_signs};
+    struct notation whole = {.has_tight_signs = notation.has_tight_signs};
+    for (size_t i = 1; i < count; i++) {
+        if (are_two_numbers(names[i - 1], names[i]) || are_two_numbers(names[i - 1], names[count - 1])) {
+            qsort_r((void *)names, count, sizeof *names, compare_names, &whole);
+            return false;
+        }
+    }
     for (size_t i = 1; i < count && is_settled; i++)
         is_settled = compare(names[i - 1], names[i], notation, &(bool){false}) < 0 &&
                      compare(names[i - 1], names[i], whole, &(bool){false}) < 0;

@@ -57,13 +57,15 @@ static orbray_status add_place(struct catalog *catalog, struct frame_place place
     return ORBRAY_OK;
 }
 
-/* Of the open file: whether it ends the series with fewer pieces and fewer particles than the frame before it. */
+/* Of the open file: whether it has fewer pieces and particles than the frame before it, which the next one, if there is
+ * any, has again. A run that goes on with fewer processes keeps its particles. */
 static bool lacks_pieces(const struct catalog *catalog, uint32_t file)
 {
     const struct series *series = catalog->series;
     const struct frame_place *before = catalog->count > 0 ? &catalog->places[catalog->count - 1] : NULL;
-    return before && series->piece_counts && series_next(series, file) == series->files.count &&
-           series->piece_counts[file] < series->piece_counts[before->file] &&
+    const size_t next = series_next(series, file);
+    return before && series->piece_counts && series->piece_counts[file] < series->piece_counts[before->file] &&
+           (next == series->files.count || series->piece_counts[next] > series->piece_counts[file]) &&
            catalog->trajectory.frame.count < before->particles;
 }
 
@@ -71,9 +73,8 @@ static bool lacks_pieces(const struct catalog *catalog, uint32_t file)
 static orbray_status list_file(struct catalog *catalog, uint32_t file, struct particle_options *options, uint64_t most)
 {
     const struct reader *reader = &catalog->trajectory.reader;
-    struct stat status;
     if (file > 0 && file + 1 == catalog->series->files.count &&
-        stat(catalog->series->files.paths[file], &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0) {
+        source_is_empty_file(catalog->series->files.paths[file])) {
         reader_warn(reader, "%s is empty, and is left out", catalog->series->files.paths[file]);
         return ORBRAY_OK;
     }

@@ -11,8 +11,7 @@ struct format {
     /* Consumes the next frame and describes it, with roles for its position, species and radius. Its rows can be read
      * until the reader is next used. If there are no more frames, `out->read_rows` stays NULL. */
     orbray_status (*next_frame)(struct reader *reader, struct frame *out);
-    /* Optional, for a format whose frames may come in pieces: gives the first one's moment and cell, without its rows.
-     */
+    /* Optional, where frames may come in pieces: gives the first one's moment, cell and columns, without its rows. */
     orbray_status (*peek)(struct reader *reader, struct frame *out);
     bool is_structure;       /* It describes its atoms, and so can be the topology of one that */
     bool lacks_names;        /* has positions alone, or with bare types. */

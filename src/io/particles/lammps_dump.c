@@ -211,10 +211,11 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
 static orbray_status peek(struct reader *reader, struct frame *out)
 {
     struct header header = {0};
-    TRY(read_header(reader, &header, &(struct text){0}));
+    struct text names;
+    TRY(read_header(reader, &header, &names));
     out->cell = header.cell;
     out->moment = header.moment;
-    return ORBRAY_OK;
+    return frame_add_columns(out, text_before(names, '#'));
 }
 
 /* After a count, an ITEM: line is an XYZ file's comment. */

@@ -9,20 +9,21 @@
 #include <unistd.h>
 
 /* The signal's handler may walk the list at any time, so its entries are used again and never freed. */
-struct entry {
-    struct entry *next;
+struct mapping {
+    struct mapping *next;
     atomic_bool is_taken, is_damaged;
     _Atomic(char *) start; /* NULL unless the size holds. */
     atomic_size_t size;
 };
 
-static _Atomic(struct entry *) entries;
+static _Atomic(struct mapping *) entries;
+static atomic_long free_count; /* Of the entries. It spares thousands of pieces a search each. */
 static struct sigaction earlier;
 static size_t page_size;
 
-static struct entry *entry_at(const char *place)
+static struct mapping *entry_at(const char *place)
 {
-    for (struct entry *entry = entries; entry; entry = entry->next) {
+    for (struct mapping *entry = entries; entry; entry = entry->next) {
         const char *start = entry->start;
         if (start && (uintptr_t)place - (uintptr_t)start < entry->size)
             return entry;
@@ -30,7 +31,7 @@ static struct entry *entry_at(const char *place)
     return NULL;
 }
 
-static bool blank_from(struct entry *entry, const char *place)
+static bool blank_from(struct mapping *entry, const char *place)
 {
     const size_t offset = (size_t)(place - entry->start) / page_size * page_size;
     entry->is_damaged = true;
@@ -41,7 +42,7 @@ static bool blank_from(struct entry *entry, const char *place)
 /* Any other fault goes to whatever would have had it. */
 static void handle_fault(int number, siginfo_t *info, void *context)
 {
-    struct entry *entry = info->si_code > 0 ? entry_at(info->si_addr) : NULL;
+    struct mapping *entry = info->si_code > 0 ? entry_at(info->si_addr) : NULL;
     if (entry && blank_from(entry, info->si_addr))
         return;
     if (earlier.sa_flags & SA_SIGINFO) {
@@ -68,12 +69,15 @@ __attribute__((destructor)) static void remove_handler(void)
         sigaction(SIGBUS, &earlier, NULL);
 }
 
-static struct entry *take_entry(void)
+static struct mapping *take_entry(void)
 {
-    for (struct entry *entry = entries; entry; entry = entry->next)
-        if (!atomic_exchange(&entry->is_taken, true))
+    for (struct mapping *entry = entries; entry && free_count > 0; entry = entry->next) {
+        if (!entry->is_taken && !atomic_exchange(&entry->is_taken, true)) {
+            free_count--;
             return entry;
-    struct entry *entry = calloc(1, sizeof *entry);
+        }
+    }
+    struct mapping *entry = calloc(1, sizeof *entry);
     if (!entry)
         return NULL;
     entry->is_taken = true;
@@ -84,14 +88,14 @@ static struct entry *take_entry(void)
 }
 
 /* The file is laid over a slightly longer blank mapping, which supplies the padding. */
-char *mapping_open(int file, size_t size, size_t padding)
+char *mapping_open(int file, size_t size, size_t padding, struct mapping **out)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_handler);
     char *blank = mmap(NULL, size + padding, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (blank == MAP_FAILED)
         return NULL;
-    struct entry *entry =
+    struct mapping *entry =
         mmap(blank, size, PROT_READ, MAP_PRIVATE | MAP_FIXED, file, 0) == MAP_FAILED ? NULL : take_entry();
     if (!entry) {
         munmap(blank, size + padding);
@@ -99,18 +103,19 @@ char *mapping_open(int file, size_t size, size_t padding)
     }
     entry->is_damaged = false;
     entry->size = size + padding;
-    return entry->start = blank;
+    entry->start = blank;
+    *out = entry;
+    return blank;
 }
 
-bool mapping_is_damaged(const char *start)
+bool mapping_is_damaged(const struct mapping *mapping)
 {
-    return entry_at(start)->is_damaged;
+    return mapping->is_damaged;
 }
 
-void mapping_close(char *start)
+void mapping_close(struct mapping *mapping)
 {
-    struct entry *entry = entry_at(start);
-    entry->start = NULL;
-    munmap(start, entry->size);
-    entry->is_taken = false;
+    munmap(atomic_exchange(&mapping->start, NULL), mapping->size);
+    mapping->is_taken = false;
+    free_count++;
 }

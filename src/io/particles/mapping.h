@@ -5,8 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* `padding` zeros follow the file's bytes. NULL if it cannot be mapped. */
-char *mapping_open(int file, size_t size, size_t padding);
-/* Whether pages have been lost. These take what mapping_open() gave. */
-bool mapping_is_damaged(const char *start);
-void mapping_close(char *start);
+struct mapping;
+
+/* The file's bytes, followed by `padding` zeros. NULL if it cannot be mapped; otherwise `*out` is to be closed. */
+char *mapping_open(int file, size_t size, size_t padding, struct mapping **out);
+/* Whether pages have been lost. */
+bool mapping_is_damaged(const struct mapping *mapping);
+void mapping_close(struct mapping *mapping);

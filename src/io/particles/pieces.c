@@ -1,19 +1,44 @@
 #include "io/particles/pieces.h"
 
 #include "base/util.h"
+#include "io/name_order.h"
 #include "io/particles/decode.h"
 #include "io/particles/trajectory.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
-/* Copies of a system share all their ids, so a few tell. */
-#define PROBED_IDS 16
+/* A process may have no particles at first. Files are compared for no more frames than this. */
+#define MOST_FRAMES_COMPARED 16
+#define IDS_A_TASK 65536
+#define KEPT_VERDICTS 16
 
 struct member {
     char *path;
     struct glimpse glimpse;
+    struct piece_origin origin;
     size_t place, leader; /* Its own in the list, and that of its group's first file. */
 };
+
+/* What the ids say of files that start with the same step and box. */
+enum verdict { VERDICT_UNKNOWN, VERDICT_PIECES, VERDICT_COPIES, VERDICT_MIXED };
+
+struct grouping {
+    struct particle_options options;
+    /* A group that is named and sized like an earlier one is not read. */
+    struct precedent {
+        const struct member *members;
+        size_t count;
+        enum verdict verdict;
+    } precedents[KEPT_VERDICTS];
+    size_t precedent_count;
+};
+
+static orbray_status no_memory(void)
+{
+    return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the list of files");
+}
 
 static int compare_starts(const struct member *a, const struct member *b)
 {
@@ -42,68 +67,168 @@ static int compare_by_leader(const void *left, const void *right)
     return a->leader != b->leader ? (a->leader > b->leader) - (a->leader < b->leader) : compare_by_start(a, b);
 }
 
-enum overlap { OVERLAP_UNKNOWN, OVERLAP_NONE, OVERLAP_POSSIBLE };
+/* The ids that have been met, by their remainders. */
+struct roll {
+    const struct column_values *ids;
+    _Atomic uint64_t *bits;
+    uint64_t mask;
+    atomic_bool has_repeat;
+};
 
-static enum overlap compare_ids(const struct trajectory files[2], struct column_values ids[2])
+static void call_roll(void *context, size_t task, unsigned worker)
 {
-    for (int i = 0; i < 2; i++) {
-        const struct column *column = frame_find_name(&files[i].frame, "id");
-        if (!column || column->kind != COLUMN_NUMBER ||
-            decode_column(&files[i].reader, &files[i].frame, column, &ids[i]) != ORBRAY_OK)
-            return OVERLAP_POSSIBLE;
+    (void)worker;
+    struct roll *roll = context;
+    for (size_t row = task * IDS_A_TASK; row < MIN((task + 1) * IDS_A_TASK, roll->ids->count); row++) {
+        const double id = roll->ids->numbers[row];
+        const uint64_t place = (fabs(id) < 0x1p62 ? (uint64_t)(int64_t)id : 0) & roll->mask, bit = 1ull << place % 64;
+        if (atomic_fetch_or_explicit(&roll->bits[place / 64], bit, memory_order_relaxed) & bit) {
+            roll->has_repeat = true;
+            return;
+        }
     }
-    for (size_t probe = 0; probe < PROBED_IDS; probe++)
-        for (size_t row = 0; row < ids[0].count; row++)
-            if (ids[0].numbers[row] == ids[1].numbers[probe * ids[1].count / PROBED_IDS])
-                return OVERLAP_POSSIBLE;
-    return OVERLAP_NONE;
 }
 
-/* Goes by the first frame in which both have particles. A fault is left for the reading of that frame. */
-static enum overlap find_overlap(const char *a, const char *b, const struct particle_options *options)
+/* Of a frame that is joined from the files. A small roll is enough to show that no id repeats; only the largest, whose
+ * untouched pages cost nothing, shows that one does. */
+static enum verdict compare_ids(const struct trajectory *joined)
 {
-    struct trajectory files[2] = {0};
-    struct column_values ids[2] = {0};
-    bool found =
-        trajectory_begin(a, options, &files[0]) == ORBRAY_OK && trajectory_begin(b, options, &files[1]) == ORBRAY_OK;
-    while (found && (files[0].frame.count == 0 || files[1].frame.count == 0))
-        for (int i = 0; i < 2; i++)
-            found = found && trajectory_advance(&files[i], &found) == ORBRAY_OK && found;
-    const enum overlap overlap = found ? compare_ids(files, ids) : OVERLAP_UNKNOWN;
-    for (int i = 0; i < 2; i++) {
-        column_values_release(&ids[i]);
-        trajectory_close(&files[i]);
+    const struct column *column = frame_find_name(&joined->frame, "id");
+    if (!column || column->kind != COLUMN_NUMBER)
+        return VERDICT_COPIES;
+    struct column_values ids = {0};
+    enum verdict verdict = VERDICT_UNKNOWN;
+    const bool is_read = decode_column(&joined->reader, &joined->frame, column, &ids) == ORBRAY_OK;
+    for (unsigned width = 24; is_read && width <= 32 && verdict != VERDICT_PIECES; width += 8) {
+        struct roll roll = {&ids, calloc((size_t)1 << (width - 6), sizeof *roll.bits), (1ull << width) - 1, false};
+        if (roll.bits) {
+            pool_run(joined->reader.pool, divide_up(ids.count, IDS_A_TASK), call_roll, &roll);
+            verdict = roll.has_repeat ? VERDICT_COPIES : VERDICT_PIECES;
+        }
+        free((void *)roll.bits);
     }
-    return overlap;
+    column_values_release(&ids);
+    return verdict;
 }
 
-/* The members are in their groups. One pair with particles speaks for all; pieces may all but one be empty. */
-static bool are_pieces(const struct member *members, size_t count, struct particle_options options)
+static bool is_all_in_one(const struct trajectory *joined)
 {
-    options.warn = NULL;
-    enum overlap overlap = OVERLAP_UNKNOWN;
-    for (size_t i = 1; i < count && overlap == OVERLAP_UNKNOWN; i++)
-        if (members[i].leader == members[i - 1].leader)
-            overlap = find_overlap(members[i - 1].path, members[i].path, &options);
-    return overlap != OVERLAP_POSSIBLE;
+    uint64_t in_first = joined->frame.count, most = 0;
+    for (size_t i = 0; i < joined->piece_count; i++) {
+        in_first -= joined->pieces[i].frame.count;
+        most = MAX(most, joined->pieces[i].frame.count);
+    }
+    return MAX(most, in_first) == joined->frame.count;
 }
 
-/* Says whether any group has several files. */
-static bool find_groups(struct member *members, size_t count)
+/* COPIES if any id repeats, in the first frame in which several of the files have particles. A fault is left for the
+ * reading of its frame. */
+static enum verdict compare_files(const char *path, char *const *others, size_t count, struct particle_options options)
 {
-    bool has_groups = false;
+    struct trajectory joined;
+    options.pieces = others;
+    options.piece_count = count;
+    bool found = trajectory_begin(path, &options, &joined) == ORBRAY_OK;
+    const bool cannot_join = !found && joined.piece_count == count && joined.pieces[count - 1].reader.frames > 0;
+    for (int frame = 1; found && is_all_in_one(&joined); frame++)
+        found = frame < MOST_FRAMES_COMPARED && trajectory_advance(&joined, &found) == ORBRAY_OK && found;
+    const enum verdict verdict = found ? compare_ids(&joined) : cannot_join ? VERDICT_COPIES : VERDICT_UNKNOWN;
+    trajectory_close(&joined);
+    return verdict;
+}
+
+/* Copies may be a whole trajectory, so a few pairs speak for them. Pieces must show that all their ids differ. */
+static enum verdict examine(const struct member *members, size_t count, const struct particle_options *options)
+{
+    const enum verdict of_second = compare_files(members->path, &members[1].path, 1, *options);
+    if (count == 2)
+        return of_second;
+    if (of_second == VERDICT_COPIES)
+        return compare_files(members->path, &members[count - 1].path, 1, *options) == VERDICT_PIECES ? VERDICT_MIXED
+                                                                                                     : VERDICT_COPIES;
+    char **others = (char **)calloc(count, sizeof *others);
+    for (size_t i = 1; others && i < count; i++)
+        others[i - 1] = members[i].path;
+    const enum verdict of_all = others ? compare_files(members->path, others, count - 1, *options) : VERDICT_UNKNOWN;
+    free((void *)others);
+    return of_all == VERDICT_COPIES ? VERDICT_MIXED : of_all;
+}
+
+static bool are_kin(const struct member *a, const struct member *b)
+{
+    return a->origin.pattern == b->origin.pattern && names_are_alike(a->path, b->path);
+}
+
+static enum verdict judge(struct grouping *grouping, const struct member *members, size_t count)
+{
+    if (members->origin.names_pieces && are_kin(members, &members[count - 1]))
+        return VERDICT_PIECES;
+    for (size_t i = 0; i < MIN(grouping->precedent_count, KEPT_VERDICTS); i++) {
+        const struct precedent *known = &grouping->precedents[i];
+        if (known->count == count && are_kin(known->members, members) &&
+            are_kin(&known->members[count - 1], &members[count - 1]))
+            return known->verdict;
+    }
+    const enum verdict verdict = examine(members, count, &grouping->options);
+    if (verdict != VERDICT_UNKNOWN)
+        grouping->precedents[grouping->precedent_count++ % KEPT_VERDICTS] = (struct precedent){members, count, verdict};
+    return verdict;
+}
+
+/* Gives the files of one start their leaders. Where some ids repeat, files of one pattern with like names are a run. */
+static orbray_status choose_leaders(struct grouping *grouping, struct member *members, size_t count)
+{
+    const enum verdict verdict = count > 1 ? judge(grouping, members, count) : VERDICT_PIECES;
+    const bool is_split = verdict == VERDICT_COPIES || verdict == VERDICT_MIXED;
+    for (size_t i = 0; i < count; i++)
+        members[i].leader = members[is_split ? i : 0].place;
+    for (size_t first = 0, end = 1; is_split && first < count; first = end++) {
+        while (end < count && are_kin(&members[first], &members[end]))
+            end++;
+        const enum verdict of_run = end - first == count ? verdict
+                                    : end - first > 1    ? judge(grouping, members + first, end - first)
+                                                         : VERDICT_COPIES;
+        if (of_run == VERDICT_MIXED)
+            return error_set(ORBRAY_ERROR_INPUT,
+                             "%s to %s start at step %" PRIu64 ", and some share particles while others do not: give "
+                             "each run a pattern of its own, in quotes",
+                             members[first].path, members[end - 1].path, members->glimpse.moment.step);
+        for (size_t i = first; i < end && of_run != VERDICT_COPIES; i++)
+            members[i].leader = members[first].place;
+    }
+    return ORBRAY_OK;
+}
+
+static orbray_status find_groups(struct member *members, size_t count, const struct particle_options *options)
+{
+    struct grouping grouping = {*options, {{0}}, 0};
+    grouping.options.warn = NULL;
     qsort(members, count, sizeof *members, compare_by_start);
-    for (size_t i = 0; i < count; i++) {
-        const bool follows = i > 0 && compare_starts(&members[i - 1], &members[i]) == 0;
-        members[i].leader = follows ? members[i - 1].leader : members[i].place;
-        has_groups |= follows;
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && compare_starts(&members[first], &members[end]) == 0)
+            end++;
+        TRY(choose_leaders(&grouping, members + first, end - first));
     }
     qsort(members, count, sizeof *members, compare_by_leader);
-    return has_groups;
+    return ORBRAY_OK;
 }
 
-orbray_status pieces_group(struct file_list *files, const struct particle_options *options, bool are_named,
-                           uint32_t **counts)
+/* A running simulation has just begun these. Their frame then lacks pieces, which shows only beside a whole one. */
+static void drop_empty_files(struct file_list *files, uint32_t *followers)
+{
+    size_t group_count = 0;
+    for (size_t i = 0; i < files->count; i += (size_t)followers[i] + 1)
+        group_count += !source_is_empty_file(files->paths[i]);
+    for (size_t i = files->count; group_count > 1 && i-- > 0;) {
+        if (source_is_empty_file(files->paths[i])) {
+            file_list_remove(files, i);
+            memmove(followers + i, followers + i + 1, (files->count - i) * sizeof *followers);
+        }
+    }
+}
+
+orbray_status pieces_group(struct file_list *files, const struct piece_origin *origins,
+                           const struct particle_options *options, uint32_t **counts)
 {
     const size_t count = files->count;
     if (count < 2 || !trajectory_peek(*files->paths, options, false).moment.has_step)
@@ -111,20 +236,22 @@ orbray_status pieces_group(struct file_list *files, const struct particle_option
     struct member *members = calloc(count, sizeof *members);
     uint32_t *followers = calloc(count, sizeof *followers);
     for (size_t i = 0; members && i < count; i++)
-        members[i] = (struct member){files->paths[i], trajectory_peek(files->paths[i], options, false), i, i};
-    const bool has_room = members && followers;
-    if (has_room && find_groups(members, count) && (are_named || are_pieces(members, count, *options))) {
-        for (size_t i = 0, first = 0; i < count; i++) {
-            files->paths[i] = members[i].path;
-            first = members[i].leader == members[first].leader ? first : i;
-            followers[first] += i > first;
-        }
-        *counts = followers;
-    } else {
-        free(followers);
+        members[i] =
+            (struct member){files->paths[i], trajectory_peek(files->paths[i], options, false), origins[i], i, i};
+    const orbray_status status = members && followers ? find_groups(members, count, options) : no_memory();
+    bool has_pieces = false;
+    for (size_t i = 0, first = 0; status == ORBRAY_OK && i < count; i++) {
+        files->paths[i] = members[i].path;
+        first = members[i].leader == members[first].leader ? first : i;
+        followers[first] += i > first ? 1u : 0u;
+        has_pieces |= i > first;
     }
+    if (has_pieces)
+        drop_empty_files(files, *counts = followers);
+    else
+        free(followers);
     free(members);
-    return has_room ? ORBRAY_OK : error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the list of files");
+    return status;
 }
 
 orbray_status pieces_join(struct frame *frame, const struct frame *piece, const char *path)

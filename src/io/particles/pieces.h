@@ -5,10 +5,16 @@
 #include "io/particles/frame.h"
 #include "io/particles/options.h"
 
-/* Brings together the files that start with the same step and box, if they hold different particles or `are_named` as
+/* How a file came to be among the input's. */
+struct piece_origin {
+    uint32_t pattern;  /* The number of its pattern, or of its run of plain names. */
+    bool names_pieces; /* That pattern has LAMMPS's %. */
+};
+
+/* Brings together the files that start with the same step and box, if they hold different particles or are named as
  * pieces. `*counts` is then from malloc(), and gives the first of each group the number of the others. */
-orbray_status pieces_group(struct file_list *files, const struct particle_options *options, bool are_named,
-                           uint32_t **counts);
+orbray_status pieces_group(struct file_list *files, const struct piece_origin *origins,
+                           const struct particle_options *options, uint32_t **counts);
 
 /* Appends the rows of a piece, which stay in its own file's window. A message gives the cause, not the place. */
 orbray_status pieces_join(struct frame *frame, const struct frame *piece, const char *path);

@@ -7,6 +7,9 @@
 #include "io/particles/trajectory.h"
 
 #include <stdlib.h>
+#include <unistd.h>
+
+#define PICTURE_SUFFIXES "png jpg jpeg ppm exr mp4 webm gif json"
 
 static orbray_status no_memory(void)
 {
@@ -19,16 +22,22 @@ static bool has_suffix(const char *path, const char *suffixes)
     return dot && text_is_among(text_of(dot + 1), suffixes);
 }
 
-/* A pattern such as dump.* also matches what an earlier run has written: pictures, videos, statistics, raw arrays. */
-static void drop_outputs(struct file_list *list, size_t first)
+static bool is_output(const char *path, bool is_array, const struct particle_options *options)
 {
-    static const char *const kinds[] = {"png jpg jpeg ppm exr mp4 webm gif json", "npy"};
-    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+    if (is_array)
+        return has_suffix(path, "npy") && access(path, F_OK) == 0 && !trajectory_peek(path, options, true).is_sound;
+    return has_suffix(path, PICTURE_SUFFIXES) && access(path, F_OK) == 0;
+}
+
+/* A pattern such as dump.* also matches what an earlier run has written: pictures, videos, statistics, raw arrays. */
+static void drop_outputs(struct file_list *list, size_t first, const struct particle_options *options)
+{
+    for (int is_array = 0; is_array < 2; is_array++) {
         bool has_others = false;
         for (size_t i = first; i < list->count; i++)
-            has_others |= !has_suffix(list->paths[i], kinds[kind]);
+            has_others |= !has_suffix(list->paths[i], is_array ? "npy" : PICTURE_SUFFIXES);
         for (size_t i = list->count; has_others && i-- > first;)
-            if (has_suffix(list->paths[i], kinds[kind]))
+            if (is_output(list->paths[i], is_array, options))
                 file_list_remove(list, i);
     }
 }
@@ -86,19 +95,41 @@ static orbray_status sort_typed(char **paths, size_t count, const struct particl
     return ORBRAY_OK;
 }
 
-/* A structure names its atoms, which these trajectories do not. A shell may have put it first or last. */
+static bool has_several_frames(const char *path, struct particle_options options)
+{
+    struct trajectory file;
+    bool found = false;
+    options.warn = NULL;
+    if (trajectory_begin(path, &options, &file) != ORBRAY_OK || trajectory_advance(&file, &found) != ORBRAY_OK)
+        found = false;
+    trajectory_close(&file);
+    return found;
+}
+
+/* Bare positions need a structure. A dump can do without, so beside one it is a part of the movie if it has several
+ * frames, or tells no more than the dump's own elements do. */
+static bool is_topology(const char *path, const struct format *format, const struct glimpse *trajectory,
+                        const struct particle_options *options)
+{
+    if (!format->is_structure || !trajectory->format->lacks_names)
+        return false;
+    return trajectory->format != &format_lammps_dump || format == &format_lammps_data || format == &format_psf ||
+           (!trajectory->has_elements && !has_several_frames(path, *options));
+}
+
+/* A shell may have put it first or last. */
 static void take_topology(struct series *series, const struct particle_options *options)
 {
     struct file_list *list = &series->files;
     const size_t ends[] = {0, list->count - 1};
     if (list->count < 2)
         return;
-    const struct format *formats[2];
+    struct glimpse glimpses[2];
     for (int end = 0; end < 2; end++)
-        formats[end] = trajectory_peek(list->paths[ends[end]], options, false).format;
-    for (int end = 0; end < 2 && formats[0] && formats[1]; end++) {
-        if (formats[end]->is_structure && formats[1 - end]->lacks_names &&
-            trajectory_peek(list->paths[end ? ends[1] - 1 : 1], options, false).format == formats[1 - end]) {
+        glimpses[end] = trajectory_peek(list->paths[ends[end]], options, false);
+    for (int end = 0; end < 2 && glimpses[0].format && glimpses[1].format; end++) {
+        if (is_topology(list->paths[ends[end]], glimpses[end].format, &glimpses[1 - end], options) &&
+            trajectory_peek(list->paths[end ? ends[1] - 1 : 1], options, false).format == glimpses[1 - end].format) {
             series->topology = list->paths[ends[end]];
             list->paths[ends[end]] = NULL;
             file_list_remove(list, ends[end]);
@@ -110,14 +141,16 @@ static void take_topology(struct series *series, const struct particle_options *
 /* The files of one pattern, or a run of names without any. */
 struct span {
     size_t end;
-    bool is_pattern;
+    bool is_pattern, names_pieces;
 };
 
-static orbray_status expand(const struct file_list *names, struct file_list *files, struct span *spans, size_t *count)
+static orbray_status expand(const struct file_list *names, const struct particle_options *options,
+                            struct file_list *files, struct span *spans, size_t *count)
 {
     for (size_t i = 0; i < names->count;) {
         const size_t first = files->count;
-        const bool is_pattern = file_list_is_pattern(names->paths[i]);
+        const bool is_pattern = file_list_is_pattern(names->paths[i]),
+                   names_pieces = is_pattern && file_list_names_pieces(names->paths[i]);
         if (is_pattern)
             TRY(file_list_add_matches(files, names->paths[i++]));
         while (!is_pattern && i < names->count && !file_list_is_pattern(names->paths[i]))
@@ -125,8 +158,8 @@ static orbray_status expand(const struct file_list *names, struct file_list *fil
         if (is_pattern)
             names_sort(files->paths + first, files->count - first);
         if (is_pattern || names_are_in_shell_order(files->paths + first, files->count - first))
-            drop_outputs(files, first);
-        spans[(*count)++] = (struct span){files->count, is_pattern};
+            drop_outputs(files, first, options);
+        spans[(*count)++] = (struct span){files->count, is_pattern, names_pieces};
     }
     return ORBRAY_OK;
 }
@@ -136,20 +169,23 @@ static orbray_status arrange(const struct file_list *names, const struct particl
 {
     struct file_list *files = &series->files;
     size_t span_count = 0;
-    TRY(expand(names, files, spans, &span_count));
+    TRY(expand(names, options, files, spans, &span_count));
     const char *first_path = *files->paths;
     if (seeks_topology)
         take_topology(series, options);
     const size_t shift = series->topology == first_path;
-    for (size_t i = 0, first = 0; i < span_count; i++) {
+    struct piece_origin *origins = calloc(files->count, sizeof *origins);
+    orbray_status status = origins ? ORBRAY_OK : no_memory();
+    for (size_t i = 0, first = 0; i < span_count && status == ORBRAY_OK; i++) {
         const size_t end = MIN(spans[i].end - shift, files->count);
-        TRY((spans[i].is_pattern ? sort_files : sort_typed)(files->paths + first, end - first, options));
-        first = end;
+        status = (spans[i].is_pattern ? sort_files : sort_typed)(files->paths + first, end - first, options);
+        for (; first < end; first++)
+            origins[first] = (struct piece_origin){(uint32_t)i, spans[i].names_pieces};
     }
-    bool names_pieces = false;
-    for (size_t i = 0; i < names->count; i++)
-        names_pieces |= file_list_is_pattern(names->paths[i]) && file_list_names_pieces(names->paths[i]);
-    return pieces_group(files, options, names_pieces, &series->piece_counts);
+    if (status == ORBRAY_OK)
+        status = pieces_group(files, origins, options, &series->piece_counts);
+    free(origins);
+    return status;
 }
 
 orbray_status series_create(const struct file_list *names, const struct particle_options *options, bool seeks_topology,

@@ -33,7 +33,7 @@ static orbray_status name_file(const struct source *source, orbray_status status
 
 static void map_file(struct source *source, int file, size_t size)
 {
-    source->mapping = mapping_open(file, size, SOURCE_PADDING);
+    source->mapping = mapping_open(file, size, SOURCE_PADDING, &source->guard);
     source->mapping_size = source->mapping ? size : 0;
 }
 
@@ -76,9 +76,15 @@ orbray_status source_open(const char *path, const struct particle_options *optio
     return ORBRAY_OK;
 }
 
+bool source_is_empty_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
+}
+
 orbray_status source_check(struct source *source)
 {
-    if (source->mapping && mapping_is_damaged(source->mapping))
+    if (source->mapping && mapping_is_damaged(source->guard))
         return error_set(ORBRAY_ERROR_INPUT, "%s: the file has shrunk while it was being read", source->path);
     return source->stamp.held.size > 0 ? file_stamp_check(&source->stamp, source->path, NULL) : ORBRAY_OK;
 }
@@ -86,7 +92,7 @@ orbray_status source_check(struct source *source)
 static void unmap_file(struct source *source)
 {
     if (source->mapping)
-        mapping_close(source->mapping);
+        mapping_close(source->guard);
     source->mapping = NULL;
     source->mapping_size = 0;
 }

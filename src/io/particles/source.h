@@ -16,6 +16,7 @@ struct source {
     const char *path;
     const struct particle_options *options;
 
+    struct mapping *guard; /* Of the mapping. */
     char *mapping, *buffer;
     size_t mapping_size, capacity, consumed;
     size_t frame_start;   /* What had been consumed when the last frame ended. */
@@ -31,6 +32,9 @@ orbray_status source_open(const char *path, const struct particle_options *optio
 /* An error if the file has shrunk or been rewritten since it was opened, so that what was read cannot be trusted. */
 orbray_status source_check(struct source *source);
 void source_close(struct source *source);
+
+/* Whether it is a regular file of no bytes. */
+bool source_is_empty_file(const char *path);
 
 /* Copies a pipe, as it stands, to a temporary file that has no name and lasts while `*file` is open. */
 orbray_status source_copy_pipe(const char *path, const struct particle_options *options, int *file);

@@ -14,11 +14,13 @@ struct trajectory {
 /* What a look at a file's start shows. */
 struct glimpse {
     const struct format *format; /* NULL if it is a pipe, or cannot be read. */
+    bool is_sound;               /* The rest is known. */
+    bool has_elements;
     struct moment moment;
     struct cell cell;
 };
 
-/* The first frame's moment and cell are there if the format can tell them at once, or `at_any_cost`. */
+/* The first frame is described if the format can do that at once, or `at_any_cost`. */
 struct glimpse trajectory_peek(const char *path, const struct particle_options *options, bool at_any_cost);
 
 /* Goes to the frame that the options name, whose rows can then be read. Keeps both arguments. Call trajectory_close()
