@@ -65,12 +65,20 @@ def test_a_stated_corner_stays(files):
         "x y z red green blue\n" + lines((3 * i, 0, 0, *PRIMARIES[i]) for i in range(3)),
         "X Y Z R G B\n" + lines((3 * i, 0, 0, *(257 * np.array(PRIMARIES[i]))) for i in range(3)),
         dump([(3 * i, 0, 0, *np.eye(3)[i]) for i in range(3)], "x y z Color.R Color.G Color.B"),
+        "x y z red green blue\n0 0 0 1.001 0 -0.001\n3 0 0 0 1 0\n6 0 0 0 0 1\n",
+        "x y z r g b a\n" + lines((3 * i, 0, 0, *PRIMARIES[i], 255) for i in range(3)),
         "x,y,z,colour\n0,0,0,#ff0000\n3,0,0,lime\n6,0,0,blue\n",
     ],
 )
 def test_a_files_colours_are_drawn(files, text):
     assert files.colors(files.write(text)) == PRIMARIES
     assert set(files.colors("input", "--color=navy").values()) == {(0, 0, 128)}
+
+
+def test_an_alpha_column_is_not_passed_over(files):
+    name = files.write("x y z red green blue alpha\n" + lines((3 * i, 0, 0, *PRIMARIES[i], i / 2) for i in range(3)))
+    assert "column alpha" in files.refusal(name, command="render")
+    assert files.colors(name, "--color-by=rgb") == PRIMARIES
 
 
 def test_other_numbers_are_no_colours(files):
@@ -87,6 +95,8 @@ def test_other_numbers_are_no_colours(files):
         ('step=3 cell="9 10 11 90 90 90"', [9, 10, 11], 1),
         ("100 0.05 -76.3", None, 1),
         ("1 0.5 300", None, 1),
+        ("# CELL(abcABC): 9 10 11 90 90 90", [9, 10, 11], 1),
+        ("# positions{atomic_unit} CELL{abcABC}: 20 20 20 90 90 90 cell{atomic_unit}", [20 * BOHR] * 3, BOHR),
         ("# CELL(abcABC): 9 10 11 90 90 90 Step: 4 Bead: 0 positions{atomic_unit} cell{angstrom}", [9, 10, 11], BOHR),
         (
             "# CELL(abcABC): 20 20 20 90 90 90 Step: 4 Bead: 0 x_centroid{angstrom} cell{atomic_unit}",
@@ -99,6 +109,11 @@ def test_a_comment_gives_its_cell_and_unit(files, comment, edges, unit):
     info = files.info(files.write(xyz(WATER, comment)))
     assert info["max"][0] == pytest.approx(5.95 * unit)
     assert np.allclose(info["cell"]["edges"], np.diag(edges)) if edges else "cell" not in info
+
+
+def test_ipi_without_a_unit_is_in_bohr_if_the_bonds_allow(files):
+    atoms = [(name, *np.divide(place, BOHR)) for name, *place in WATER]
+    assert files.info(files.write(xyz(atoms, "#CELL(abcABC): 20 20 20 90 90 90")))["max"][0] == pytest.approx(5.95)
 
 
 def test_insertion_codes_part_residues(files):

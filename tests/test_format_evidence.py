@@ -10,7 +10,7 @@ POSCAR = "diamond Si\n5.43\n0 0.5 0.5\n0.5 0 0.5\n0.5 0.5 0\nSi\n2\nDirect\n0 0 
 FOREIGN = {
     "VASP": POSCAR,
     "POSCAR": "8\n" + POSCAR.partition("\n")[2].replace("Si\n", ""),
-    "Tinker": "     3  water\n     1  O  5.0 6.0 7.0  1  2  3\n     2  H  5.95 6.0 7.0  2  1\n     3  H  4.76 6.93 7.0  2  1\n",
+    "Tinker": " 3  water\n 1  O  5.0 6.0 7.0  1  2  3\n 2  H  5.95 6.0 7.0  2  1\n 3  H  4.76 6.93 7.0  2  1\n",
     "FHI-aims": "# relaxed\natom 0.0 1.95 1.95 O\natom 1.95 1.95 0.0 O\n",
     "SHELX": "TITL \nCELL 1.0 7.8 3.9 3.9 90 90 90\nLATT -1\nSFAC O\nO 1 0.0 0.5 0.5 1.0\nO 1 0.25 0.5 0.0 1.0\nEND\n",
     "Git LFS": "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1000\n",
@@ -18,7 +18,8 @@ FOREIGN = {
     "AMBER restart": "title\n     2\n" + "   1.0000000" * 6 + "\n",
     "AMBER topology": "%VERSION  VERSION_STAMP = V0001.000\n%FLAG TITLE\n",
     "mol2": "@<TRIPOS>MOLECULE\nwater\n3\n\n@<TRIPOS>ATOM\n1 O 0.0 0.0 0.0 O.3\n",
-    "SDF": "2244\n  program\n\n  1  0  0  0  0  0  0  0  0  0999 V2000\n    1.0000    2.0000    3.0000 O   0  0\nM  END\n",
+    "SDF": "2244\n  program\n\n  1  0  0  0  0  0  0  0  0  0999 V2000\n"
+    "    1.0000    2.0000    3.0000 O   0  0\nM  END\n",
     "VTK": "# vtk DataFile Version 3.0\npoints\nASCII\nDATASET POLYDATA\nPOINTS 2 float\n0 0 0\n1 1 1\n",
     "STL": "solid a\n facet normal 0 0 1\n  outer loop\n   vertex 0 0 0\n   vertex 1 0 0\n   vertex 0 1 0\n",
     "OBJ": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
@@ -110,6 +111,18 @@ def test_the_position_is_found_among_other_columns(files, row, flags):
         assert files.species("input", *flags) == {"H": 2, "O": 1}
 
 
+@pytest.mark.parametrize(
+    ("text", "most"),
+    [
+        ("2\n\nH 1.0 0.0 0.0 0.1 0.2 0.3\nH 1.0 0.75 0.0 0.1 0.2 0.4\n", [1, 0.75, 0]),
+        ("x y z vx vy vz\n0 0 0 0.1 0.2 0.3\n0.5 0.5 0.5 0.1 0.2 0.3\n", [0.5] * 3),
+        ("# code: VERSION 2\nx y z\n1 2 3\n", [1, 2, 3]),
+    ],
+)
+def test_a_likeness_to_another_layout_is_not_enough(files, text, most):
+    assert files.info(files.write(text))["max"] == most
+
+
 def test_names_replace_a_tables_header(files):
     name = files.write("head_x,head_y,tail_x,tail_y\n1,2,3,4\n5,6,7,8\n")
     assert "--column-names" in files.refusal(name)
@@ -152,7 +165,8 @@ def test_pqr_has_charges_and_radii(files, text):
 def test_pdbqt_has_the_elements_of_its_types(files):
     types = {"A": "C", "Cl": "Cl", "Br": "Br", "Fe": "Fe", "Ca": "Ca", "NA": "N", "OS": "O", "HD": "H"}
     atoms = "".join(
-        f"ATOM  {i:5} {kind.upper():4} UNL A   1    {4 * i:8.3f}   0.000   0.000  1.00  0.00    {i / 10:6.3f} {kind:2}\n"
+        f"ATOM  {i:5} {kind.upper():4} UNL A   1    {4 * i:8.3f}   0.000   0.000"
+        f"  1.00  0.00    {i / 10:6.3f} {kind:2}\n"
         for i, kind in enumerate(types)
     )
     name = files.write(f"ROOT\n{atoms[:160]}ENDROOT\nEND_RES\n{atoms[160:]}TORSDOF 0\n")

@@ -173,7 +173,7 @@ def test_a_steady_renderer_reads_many_rows_by_their_headings(package, device):
         assert np.array_equal(package.Renderer({**table, "diameter_nm": 2 * radii}, **keywords).render(), expected)
 
 
-@pytest.mark.parametrize("ids", [IDS, IDS - 1, IDS**2, RANDOM.permutation(IDS), KINDS])
+@pytest.mark.parametrize("ids", [IDS, IDS - 1, IDS**2, RANDOM.permutation(IDS), RANDOM.permutation(3 * IDS), KINDS])
 def test_a_first_column_that_counts_is_ambiguous(package, draw, ids):
     array = np.column_stack([ids, POSITIONS])
     with pytest.raises(package.ArgumentError, match='column_names="id,x,y,z"'):
@@ -182,7 +182,7 @@ def test_a_first_column_that_counts_is_ambiguous(package, draw, ids):
     assert np.array_equal(draw(array, column_names=("x", "y", "z", "radius")), draw(array[:, :3], radius=Z))
 
 
-@pytest.mark.parametrize("x", [np.sort(X), 0 * X, IDS - 30, RANDOM.permutation(3 * IDS), IDS[:1]])
+@pytest.mark.parametrize("x", [np.sort(X), 0 * X, IDS - 30, IDS[:1]])
 def test_other_first_columns_are_x(draw, x):
     array = np.column_stack([x, POSITIONS[: len(x)]])
     assert np.array_equal(draw(array), draw(array[:, :3], radius=array[:, 3]))

@@ -16,6 +16,10 @@ def named(names, places):
     return [(names[i % len(names)], *place) for i, place in enumerate(places)]
 
 
+def two_types_called_carbon(edge):
+    return dump([(1 + i % 2, "C", *at) for i, at in enumerate(lattice(2, edge, DIAMOND))], "type element x y z")
+
+
 def in_residues(residue, atoms, size=1):
     return [(i // size + 1, residue, *atom) for i, atom in enumerate(atoms)]
 
@@ -34,8 +38,19 @@ def in_residues(residue, atoms, size=1):
             gro(in_residues("ZEO", [("NA", 0, 0, 0), ("O1", 2.35, 0, 0), ("SI", 3.95, 0, 0)], 3)),
             {"Na": 1, "O": 1, "Si": 1},
         ),
+        (gro(in_residues("MIN", named(["CA1", "O1"], lattice(3, 2.4)))), {"Ca": 14, "O": 13}),
+        (gro(in_residues("DUM", named(["W", "C"], lattice(3, 2.15)))), {"C": 13, "W": 14}),
+        (
+            gro(in_residues("", [("CZ", 0, 0, 0), ("NE", 1.33, 0, 0), ("HE", 1.9, 0.83, 0)], 3)),
+            {"C": 1, "H": 1, "N": 1},
+        ),
+        (xyz([("C", 0, 0, 0), ("Fe", 1.9, 0, 0), ("He", 3.6, 0, 0)]), {"C": 1, "Fe": 1, "He": 1}),
+        (xyz([("O2'", 0, 0, 0), ("2HO'", 0.096, 0, 0)]), {"H": 1, "O": 1}),
+        (xyz(named(["CA"], np.cumsum(np.tile(3.8 * np.eye(3), (8, 1)), axis=0))), {"C": 24}),
+        (xyz(named(["CA"], lattice(3, 5.58, FCC))), {"Ca": 108}),
+        (xyz([(f"CA{i}" if i % 2 else f"N{i}", 1.46 * i, 0, 0) for i in range(1000)]), {"C": 500, "N": 500}),
     ],
-    ids=["backbone", "cased", "oxide", "chromate", "ring", "anion", "metal", "zeolite"],
+    ids=lambda value: "".join(value) if isinstance(value, dict) else "",
 )
 def test_the_neighbours_settle_a_doubtful_name(files, text, expected):
     assert files.species(files.write(text)) == expected
@@ -76,6 +91,11 @@ def test_a_rare_name_is_settled_among_many_others(files):
             "elements",
         ),
         (dump(named(["H", "P"], lattice(4, 1.0)), "type x y z"), "types"),
+        (dump(named(["H", "P"], lattice(3, 1.12)), "type x y z"), "types"),
+        (xyz(named(["N"], np.random.default_rng(1).uniform(0, 40, (60, 3)))), "elements"),
+        (dump(named(["W"], lattice(3, 7)), "element x y z"), "elements"),
+        (two_types_called_carbon(3.57), "elements"),
+        (two_types_called_carbon(3.72), "types"),
         (
             dump([(name, *np.add(place, cell)) for cell in lattice(2, 3.1) for name, *place in WATER], "type x y z"),
             "elements",
@@ -150,6 +170,14 @@ def test_elements_follow_each_frames_types(files):
     assert files.colors(name, *topology, "--frame=1", "--select=mass > 100 and element Au") == {0: GOLD, 1: GOLD}
     assert files.colors(name, *topology, "--frame=2") == {0: COPPER, 1: GOLD, 2: COPPER}
     assert files.species(name, *topology, "--frame=2") == {"Au": 1, "Cu": 2}
+
+
+@pytest.mark.parametrize(
+    "text", [dump([(2, 2, 5, 5), (2, 5, 5, 5)], "type x y z"), xyz([(2, 2, 5, 5), (2, 5, 5, 5)], "Atoms. Timestep: 9")]
+)
+def test_elements_follow_types_without_ids_too(files, text):
+    topology = files.write(data([(1, 1, 2, 5, 5), (2, 2, 5, 5, 5)], [63.546, 196.967]), "start.data")
+    assert files.species(files.write(text), "--topology", topology) == {"Au": 2}
 
 
 def test_the_corpus_has_beads_only_where_it_is_coarse_grained(files, corpus):

@@ -37,6 +37,7 @@ WHOLE_RESULTS = (
 )
 MOST_COLUMNS, LONGEST_NAME = 16, 100
 FIRST_ROWS, MOST_TYPES = 64, 20
+LEAST_TELLING_ROWS = 4
 
 
 def are_counts(numbers: Any) -> bool:
@@ -55,11 +56,14 @@ def first_column_counts(array: Any) -> bool:
         return False
     first, *others = on_host(array[:FIRST_ROWS]).astype(float).T
     distinct = len(np.unique(first))
-    may_be_types = 2 * distinct <= len(first) and all((each % 1).any() and np.ptp(each) > 0 for each in others)
+    stands_out = all((each % 1).any() and np.ptp(each) > 0 for each in others)
+    may_be_types = 2 * distinct <= len(first) and stands_out
     if not are_counts(first) or not (may_be_types or distinct == len(first)):
         return False
     column = on_host(array[:, 0]).astype(float)
-    return are_counts(column) and (0 < column.max() <= MOST_TYPES if may_be_types else are_ids(column))
+    if may_be_types:
+        return are_counts(column) and 0 < column.max() <= MOST_TYPES
+    return are_counts(column) and (are_ids(column) or (stands_out and len(column) >= LEAST_TELLING_ROWS))
 
 
 def from_positions(positions: Any) -> dict[str, Any]:

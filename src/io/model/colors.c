@@ -66,14 +66,15 @@ bool colors_tell_types_apart(const struct model *model, const struct model_colum
 {
     if (!model->options->color_by || !text_is(text_of(model->options->color_by), "type"))
         return false;
-    bool seen[ELEMENT_COUNT] = {0};
+    if (column != model->species || model->file.frame.labels == LABELS_FROM_NAMES)
+        return false;
+    bool seen[ELEMENT_COUNT] = {0}, has_twins = type_names_repeat_element(model->options->type_names);
     for (size_t i = 0; i < column->values.labels.count; i++) {
         const unsigned element = column->values.labels.list[i].element;
-        if (element && seen[element])
-            return true;
+        has_twins |= element && seen[element];
         seen[element] = true;
     }
-    return false;
+    return model->reading->has_twins |= has_twins;
 }
 
 /* A small class has the colour of the type with its number, in every frame. Class 0 is mostly "none of these". */

@@ -12,11 +12,14 @@
 /* A bond's length over the sum of the covalent radii. Triple bonds are the shortest. With one label, any spacing near
  * the right one would pass by chance, so the range is narrower. */
 #define SHORTEST_BOND 0.72
+#define SHORTEST_SINGLE_BOND 0.86
 #define LONGEST_BOND 1.3
 #define SHORTEST_PURE_BOND 0.82
 #define LONGEST_PURE_BOND 1.12
 #define BONDED_SHARE 0.8
 #define TOO_FAR 1.35
+/* Two thirds of even distances are within this factor of the median. At random, under half are. */
+#define EVEN_SPREAD 1.2
 /* In angstroms. A protein's alpha carbons, and water without its hydrogens, are atoms that lie closer than this. */
 #define LEAST_BEAD_SPACING 4.2
 /* In angstroms. Beyond this, the unit is another. */
@@ -39,11 +42,13 @@ bool contacts_expect_bonds(const struct labels *labels)
     return balance > 0;
 }
 
-/* Calcium would explain a chain of alpha carbons or of beads, which are far commoner. */
-static double widest_radius(const struct label *label)
+/* Calcium would explain a chain of alpha carbons or of beads, which are far commoner, so it counts only beside oxygen.
+ */
+static double widest_radius(const struct label *label, const struct label *neighbour)
 {
     const unsigned whole = species_two_readings(label).whole;
-    return fmaxf(elements[label->element].covalent_radius, whole == CALCIUM ? 0 : elements[whole].covalent_radius);
+    return fmaxf(elements[label->element].covalent_radius,
+                 whole == CALCIUM && neighbour->element != OXYGEN ? 0 : elements[whole].covalent_radius);
 }
 
 orbray_status contacts_sample(const struct sphere_set *set, const struct labels *labels, double angstrom,
@@ -71,7 +76,8 @@ orbray_status contacts_sample(const struct sphere_set *set, const struct labels 
         out->list[out->count++] =
             (struct contact){.distance = is_alone ? INFINITY : distance / angstrom,
                              .bond = elements[own->element].covalent_radius + elements[other->element].covalent_radius,
-                             .widest = widest_radius(own) + widest_radius(other),
+                             .widest = widest_radius(own, other) + widest_radius(other, own),
+                             .is_single = own->element == HYDROGEN || other->element == HYDROGEN,
                              .needs_bond = needs_bond(own),
                              .is_symbol = element_from_symbol(text_of(own->name.string)) == own->element};
     }
@@ -84,8 +90,8 @@ bool contacts_are_bonds(const struct contacts *contacts, double scale)
                  most = contacts->has_one_label ? LONGEST_PURE_BOND : LONGEST_BOND;
     size_t bonded = 0;
     for (const struct contact *contact = contacts->list; contact < contacts->list + contacts->count; contact++)
-        bonded +=
-            scale * contact->distance >= least * contact->bond && scale * contact->distance <= most * contact->bond;
+        bonded += scale * contact->distance >= (contact->is_single ? SHORTEST_SINGLE_BOND : least) * contact->bond &&
+                  scale * contact->distance <= most * contact->bond;
     return bonded > 0 && (double)bonded >= BONDED_SHARE * (double)contacts->count;
 }
 
@@ -104,6 +110,15 @@ bool contacts_are_too_far(const struct contacts *contacts, bool knows_unit)
     for (const struct contact *contact = contacts->list; contact < contacts->list + contacts->count; contact++)
         far += contact->distance > least_bead_distance(contact);
     return 2 * far > contacts->count;
+}
+
+bool contacts_are_even(const struct contacts *contacts)
+{
+    size_t even = 0;
+    for (const struct contact *contact = contacts->list; contact < contacts->list + contacts->count; contact++)
+        even +=
+            contact->distance < EVEN_SPREAD * contacts->spacing && EVEN_SPREAD * contact->distance > contacts->spacing;
+    return 3 * even >= 2 * contacts->count;
 }
 
 bool contacts_would_be_close(const struct contacts *contacts, double volume)

@@ -16,6 +16,7 @@ struct contacts {
         double distance; /* In angstroms; infinite if the neighbour is far beyond the spacing. */
         double bond;     /* The length of a bond between the two, by their elements. */
         double widest;   /* The same by the larger reading of labels that have two. */
+        bool is_single;  /* One of the two is hydrogen, which has no multiple bonds. */
         bool needs_bond; /* The probe's element is not found alone, unlike an ion or a noble gas. */
         bool is_symbol;  /* Its label is one, rather than an atom's name. */
     } list[CONTACTS_PROBES];
@@ -31,5 +32,7 @@ bool contacts_expect_bonds(const struct labels *labels);
 bool contacts_are_bonds(const struct contacts *contacts, double scale);
 /* Whether most of the particles lie too far from any other to be the atoms that they are named after. */
 bool contacts_are_too_far(const struct contacts *contacts, bool knows_unit);
+/* Whether the distances are about alike, as those of a liquid or of chains are, unlike those of a gas or of defects. */
+bool contacts_are_even(const struct contacts *contacts);
 /* Whether particles with so many cubic angstroms each must be closer than that. */
 bool contacts_would_be_close(const struct contacts *contacts, double volume);

@@ -20,34 +20,53 @@
 #define MOST_BOND 1.12
 #define TOO_LONG 1.2
 
+/* For a label with two readings. CA1 and CA2 share a verdict, and a bare CA has its own. */
+static uint64_t key_of(const struct label *label)
+{
+    const char *letters = element_letters(text_of(label->name.string)).begin;
+    return (uint64_t)(letters[2] != '\0') << 16 | (uint64_t)(uint8_t)letters[1] << 8 | (uint8_t)letters[0];
+}
+
 static const struct settled_label *find_settled(const struct species_reading *reading, const struct label *label)
 {
     for (size_t i = 0; i < reading->settled_count; i++)
-        if (reading->settled[i].key == label->key)
+        if (reading->settled[i].key == key_of(label))
             return &reading->settled[i];
     return NULL;
 }
 
-/* Only an organic molecule's atoms are named so, which spares crystals the search. */
-static bool is_in_doubt(const struct model *model, const struct labels *labels, const struct label *label)
+static bool has_two_readings(const struct label *label)
 {
-    if (!label->element || !species_two_readings(label).whole || find_settled(model->reading, label))
-        return false;
-    bool has_carbon = false;
+    return label->element && species_two_readings(label).whole;
+}
+
+static bool has_carbon(const struct labels *labels)
+{
     for (size_t i = 0; i < labels->count; i++)
-        has_carbon |= labels->list[i].element == CARBON;
-    return has_carbon || !element_is_cased(element_letters(text_of(label->name.string)));
+        if (labels->list[i].element == CARBON)
+            return true;
+    return false;
+}
+
+/* Only an organic molecule's atoms are named so, which spares crystals the search. */
+static bool is_in_doubt(const struct model *model, bool is_organic, const struct label *label)
+{
+    return has_two_readings(label) && !find_settled(model->reading, label) &&
+           (is_organic || !element_is_cased(element_letters(text_of(label->name.string))));
 }
 
 bool doubtful_names_recall(const struct model *model, struct labels *labels)
 {
-    const bool goes_by_distance = model->reading->rule != SPECIES_AUTO && model->options->species == SPECIES_AUTO;
-    bool any = false;
-    for (struct label *label = labels->list; goes_by_distance && label < labels->list + labels->count; label++) {
-        const struct settled_label *settled = label->element ? find_settled(model->reading, label) : NULL;
+    if (model->reading->rule == SPECIES_AUTO || model->options->species != SPECIES_AUTO)
+        return false;
+    for (struct label *label = labels->list; label && label < labels->list + labels->count; label++) {
+        const struct settled_label *settled = has_two_readings(label) ? find_settled(model->reading, label) : NULL;
         label->element = settled ? settled->element : label->element;
-        any = any || is_in_doubt(model, labels, label);
     }
+    const bool is_organic = has_carbon(labels);
+    bool any = false;
+    for (size_t i = 0; i < labels->count && !any; i++)
+        any = is_in_doubt(model, is_organic, &labels->list[i]);
     return any && model->reading->settled_count < SPECIES_MAX_SETTLED;
 }
 
@@ -69,9 +88,10 @@ static void find_probes(void *context, size_t first, size_t count, unsigned work
     }
 }
 
+/* Helium and neon form no bonds, so they keep further off than their covalent radii say. */
 static double radius_of(unsigned element)
 {
-    return elements[element].covalent_radius;
+    return element == HELIUM ? 1 : element == NEON ? 1.3 : elements[element].covalent_radius;
 }
 
 /* The median of the distances from a label's probes over the lengths that bonds would have if it were that element. A
@@ -120,12 +140,17 @@ static orbray_status settle_some(struct model *model, struct probing *probing)
     const struct label *doubtful[MOST_LABELS];
     size_t count = 0;
     memset(probing->places, 0, labels->count);
-    for (size_t i = 0; i < labels->count && count < MIN(MOST_LABELS, SPECIES_MAX_SETTLED - reading->settled_count);
-         i++) {
-        if (is_in_doubt(model, labels, labels->sorted[i])) {
-            doubtful[count++] = labels->sorted[i];
-            probing->places[labels->sorted[i] - labels->list] = (uint8_t)count;
-        }
+    const bool is_organic = has_carbon(labels);
+    for (size_t i = 0; i < labels->count; i++) {
+        const struct label *label = labels->sorted[i];
+        if (!is_in_doubt(model, is_organic, label))
+            continue;
+        size_t place = 0;
+        while (place < count && key_of(doubtful[place]) != key_of(label))
+            place++;
+        if (place == count && count < MIN(MOST_LABELS, SPECIES_MAX_SETTLED - reading->settled_count))
+            doubtful[count++] = label;
+        probing->places[label - labels->list] = place < count ? (uint8_t)(place + 1) : 0;
     }
     uint32_t probes[MOST_LABELS * PROBES_A_LABEL], nearest[COUNT_OF(probes)];
     for (size_t i = 0; i < COUNT_OF(probes); i++)
@@ -137,8 +162,8 @@ static orbray_status settle_some(struct model *model, struct probing *probing)
                              REACH * matter_angstrom(model), nearest));
     for (size_t i = 0; i < count; i++)
         reading->settled[reading->settled_count++] =
-            (struct settled_label){doubtful[i]->key, choose_element(model, doubtful[i], probes + i * PROBES_A_LABEL,
-                                                                    nearest + i * PROBES_A_LABEL)};
+            (struct settled_label){key_of(doubtful[i]), choose_element(model, doubtful[i], probes + i * PROBES_A_LABEL,
+                                                                       nearest + i * PROBES_A_LABEL)};
     return ORBRAY_OK;
 }
 

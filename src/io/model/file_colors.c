@@ -4,6 +4,8 @@
 #include "io/model/columns.h"
 #include "io/model/palette.h"
 
+#include <stdio.h>
+
 #define STEMS "color colors colour colours rgb"
 
 /* Says whether it has found them. `are_named` says that their names can mean nothing but colours. */
@@ -28,14 +30,26 @@ static bool find_parts(const struct model *model, struct model_column *parts[3],
 bool file_colors_are_named(const struct model *model, const char *color_by)
 {
     struct model_column *parts[3];
-    return text_is_among(text_of(color_by), STEMS) && !columns_find(model, color_by) &&
+    return color_by && text_is_among(text_of(color_by), STEMS) && !columns_find(model, color_by) &&
            find_parts(model, parts, &(bool){false});
+}
+
+/* The fourth of red, green and blue, or NULL. */
+static struct model_column *find_alpha(const struct model *model, const struct model_column *red)
+{
+    const char *name = red->column->name.string;
+    char beside[sizeof(struct excerpt)];
+    snprintf(beside, sizeof beside, "%.*sa", (int)strlen(name) - 1, name);
+    struct model_column *alpha = columns_find(model, "alpha");
+    alpha = alpha || to_lower(name[strlen(name) - 1]) != 'r' ? alpha : columns_find(model, beside);
+    return alpha && !column_is_text(alpha) ? alpha : NULL;
 }
 
 struct scan {
     const struct model *model;
-    struct model_column *parts[3];
-    atomic_bool has_fraction, passes_one, passes_byte, is_out_of_range;
+    struct model_column *parts[3], *alpha;
+    atomic_bool is_translucent;
+    atomic_bool has_fraction, passes_one, passes_byte, is_out_of_range, overshoots;
 };
 
 static void raise_flag(atomic_bool *flag, bool condition)
@@ -58,13 +72,19 @@ static void scan_batch(void *context, size_t first, size_t count, unsigned worke
             has_fraction |= value > floor(value);
         }
     }
+    for (size_t i = first; scan->alpha && i < first + count; i++) {
+        const double alpha = scan->alpha->values.numbers[model_row(scan->model, i)];
+        raise_flag(&scan->is_translucent, alpha >= 0 && alpha < UINT8_MAX && alpha != 1);
+    }
     raise_flag(&scan->has_fraction, has_fraction);
-    raise_flag(&scan->passes_one, most > 1);
-    raise_flag(&scan->passes_byte, most > UINT8_MAX);
-    raise_flag(&scan->is_out_of_range, least < 0 || most > UINT16_MAX);
+    raise_flag(&scan->passes_one, most >= 2);
+    raise_flag(&scan->passes_byte, most >= UINT8_MAX + 1);
+    raise_flag(&scan->is_out_of_range, least <= -1 || most > UINT16_MAX);
+    raise_flag(&scan->overshoots, least < 0 || most > 1);
 }
 
-/* Bare r, g and b may be a radius, a correlation and a temperature factor, so only a colour's own numbers will do. */
+/* Computed colours overshoot a little. Bare r, g and b may be a radius, a correlation and a temperature factor, so for
+ * them only a colour's own numbers will do. */
 orbray_status file_colors_find(const struct model *model, struct file_colors *out)
 {
     struct scan scan = {.model = model};
@@ -74,12 +94,19 @@ orbray_status file_colors_find(const struct model *model, struct file_colors *ou
         return ORBRAY_OK;
     for (int part = 0; part < 3; part++)
         TRY(columns_load(model, scan.parts[part]));
+    if (!file_colors_are_named(model, model->options->color_by) && (scan.alpha = find_alpha(model, scan.parts[0])))
+        TRY(columns_load(model, scan.alpha));
     TRY(model_each(model, scan_batch, &scan));
-    if (!scan.is_out_of_range && (are_named || !(scan.passes_one && scan.has_fraction)))
+    if (!scan.is_out_of_range && (are_named || !(scan.overshoots && scan.has_fraction)))
         *out = (struct file_colors){{scan.parts[0], scan.parts[1], scan.parts[2]},
                                     scan.passes_byte  ? UINT16_MAX
                                     : scan.passes_one ? UINT8_MAX
                                                       : 1};
+    if (out->parts[0] && scan.is_translucent)
+        return model_error(model,
+                           "the column %s makes particles translucent, but --opacity goes by type; --color-by rgb "
+                           "draws the colours without it",
+                           scan.alpha->column->name.string);
     return ORBRAY_OK;
 }
 
@@ -94,7 +121,7 @@ void file_colors_read(const struct file_colors *colors, const struct model *mode
                 out[i] = PALETTE_GREY;
                 break;
             }
-            out[i] |= (uint32_t)(UINT8_MAX * level + 0.5) << 8 * part;
+            out[i] |= (uint32_t)(UINT8_MAX * fmin(fmax(level, 0), 1) + 0.5) << 8 * part;
         }
     }
 }

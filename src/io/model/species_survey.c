@@ -18,6 +18,10 @@
 /* A frame this small may lack some of the labels, so those of the next ones are looked at too. */
 #define MOST_THIN_COUNT 64
 #define FRAMES_AHEAD 32
+/* A factor on the distances, which leaves 1.16 to 1.58 angstroms as bonds. */
+#define STRICTLY_CARBON 1.075
+/* In cubic angstroms. Calcium has 44, and a protein's residue 135. */
+#define MOST_CALCIUM_VOLUME 100
 
 struct evidence {
     struct trajectory *source;
@@ -100,23 +104,36 @@ static bool are_bonded(const struct contacts *contacts, const struct evidence *e
     return contacts_are_bonds(contacts, 1) || (!evidence->knows_unit && contacts_are_bonds(contacts, 10));
 }
 
-static bool may_be_atoms(const struct contacts *contacts, const struct evidence *evidence)
+/* In cubic angstroms, of the box around the particles. */
+static double volume_for_each(const struct evidence *evidence)
 {
     const struct bounds *bounds = &evidence->sample.bounds;
     double volume = 1;
     for (int axis = 0; axis < 3; axis++)
         volume *= (bounds->max[axis] - bounds->min[axis]) / evidence->angstrom;
+    return volume / (double)evidence->source->frame.count;
+}
+
+static bool may_be_atoms(const struct contacts *contacts, const struct evidence *evidence)
+{
     const bool is_partial = contacts->particles < evidence->source->frame.count;
     return !contacts_are_too_far(contacts, evidence->knows_unit) ||
-           (is_partial && contacts_would_be_close(contacts, volume / (double)evidence->source->frame.count));
+           (is_partial && contacts_would_be_close(contacts, volume_for_each(evidence)));
+}
+
+/* Silica's bonds are only a twentieth longer than diamond's. */
+static bool are_bonded_as_carbon(const struct contacts *contacts, const struct evidence *evidence)
+{
+    (void)evidence;
+    return contacts_are_bonds(contacts, STRICTLY_CARBON);
 }
 
 /* For labels that stand for elements only if the particles are bonded as those would be. */
-static orbray_status demand_bonds(struct evidence *evidence, const char *doubt)
+static orbray_status demand_bonds(struct evidence *evidence, contact_test *test, const char *doubt)
 {
     struct contacts contacts;
     bool bonded;
-    TRY(test_contacts(evidence, SPECIES_ELEMENTS, are_bonded, &contacts, &bonded));
+    TRY(test_contacts(evidence, SPECIES_ELEMENTS, test, &contacts, &bonded));
     if (!bonded)
         fall_back(evidence);
     return conclude(
@@ -124,7 +141,7 @@ static orbray_status demand_bonds(struct evidence *evidence, const char *doubt)
         bonded ? "%s, but the distances are those of bonds" : "%s, and the distances are not those of bonds", doubt);
 }
 
-/* For labels that stand for elements unless the particles lie too far apart. */
+/* For labels that stand for elements unless the particles lie too far apart. Symbols may be a gas's or defects'. */
 static orbray_status rule_out_beads(struct evidence *evidence)
 {
     struct contacts contacts;
@@ -132,7 +149,7 @@ static orbray_status rule_out_beads(struct evidence *evidence)
     if (evidence->source->frame.count < LEAST_TELLING_COUNT || !contacts_expect_bonds(&evidence->sample.species))
         return ORBRAY_OK;
     TRY(test_contacts(evidence, evidence->reading->rule, may_be_atoms, &contacts, &atoms));
-    if (atoms)
+    if (atoms || (evidence->reading->rule == SPECIES_ELEMENTS && !contacts_are_even(&contacts)))
         return ORBRAY_OK;
     fall_back(evidence);
     return conclude(evidence->reading, SPECIES_TYPES, "beads: neighbours lie %.2g Å apart, too far for bonds",
@@ -201,11 +218,7 @@ static orbray_status judge_default_carbon(struct evidence *evidence)
     const size_t count = sample.species.count;
     decoded_release(&sample);
     TRY(status);
-    if (count == 1)
-        return demand_bonds(evidence, doubt);
-    if (count > 1)
-        fall_back(evidence);
-    return count > 1 ? conclude(evidence->reading, SPECIES_TYPES, doubt) : ORBRAY_OK;
+    return count > 0 ? demand_bonds(evidence, count == 1 ? are_bonded : are_bonded_as_carbon, doubt) : ORBRAY_OK;
 }
 
 /* A pipe cannot be read twice, and a fault ahead is for the frame that has it. */
@@ -256,16 +269,22 @@ static orbray_status judge_symbols(struct evidence *evidence)
     if (frame->labels == LABELS_OF_LAMMPS && evidence->column->kind == COLUMN_ELEMENT && labels->count == 1 &&
         strcmp(labels->list->name.string, "C") == 0)
         return judge_default_carbon(evidence);
+    if (frame->labels == LABELS_OF_LAMMPS && evidence->column->kind == COLUMN_ELEMENT)
+        return ORBRAY_OK; /* The user has told LAMMPS of them. */
+    if (labels->count == 1 && strcmp(labels->list->name.string, "CA") == 0 && frame->count >= LEAST_TELLING_COUNT &&
+        volume_for_each(evidence) > MOST_CALCIUM_VOLUME && cell_edge_count(&frame->cell) == 0)
+        return conclude(evidence->reading, SPECIES_ATOM_NAMES, "alpha carbons, which lie more loosely than calcium");
     if (is_sure)
         return numbered ? ORBRAY_OK : rule_out_beads(evidence);
     if (frame->count <= MOST_THIN_COUNT && later_labels_are_types(evidence->source))
         return conclude(evidence->reading, SPECIES_TYPES, "the labels are numbered or lettered as types are");
     if (numbered)
-        return demand_bonds(evidence, "the numbers are as small as those of types");
+        return demand_bonds(evidence, are_bonded, "the numbers are as small as those of types");
     const bool may_be_beads =
         frame->labels == LABELS_OF_HOOMD ||
         (text_starts(text_of(evidence->column->name.string), "type") && frame->count >= LEAST_TELLING_COUNT);
-    return may_be_beads ? demand_bonds(evidence, "types are often named by letters") : rule_out_beads(evidence);
+    return may_be_beads ? demand_bonds(evidence, are_bonded, "types are often named by letters")
+                        : rule_out_beads(evidence);
 }
 
 static orbray_status judge(struct evidence *evidence)

@@ -154,9 +154,8 @@ static orbray_status match_annex(const struct trajectory *trajectory, uint32_t *
 {
     const struct frame *annex = trajectory->frame.annex;
     if (!ordering_ids(trajectory) || annex->columns->kind != COLUMN_NUMBER)
-        return reader_place(
-            &trajectory->reader, 0,
-            error_set(ORBRAY_ERROR_INPUT, "the ids in the Atoms and Velocities sections must be numbers"));
+        return error_set(ORBRAY_ERROR_INPUT, "%s: the ids in the Atoms and Velocities sections must be numbers",
+                         trajectory->reader.source.path);
     struct column_values own = {0}, named = {0};
     orbray_status status = model_allocate(trajectory->frame.count, sizeof **rows, rows);
     if (status == ORBRAY_OK)
@@ -211,11 +210,23 @@ orbray_status topology_reorder(const struct model *model, struct model_column *c
                : ORBRAY_OK;
 }
 
+/* LAMMPS's XYZ starts its rows with the types, unless it was given elements for them. */
+static struct column *types_of_xyz(const struct frame *frame)
+{
+    const struct text rows = frame->chunk_count > 0 ? text_trim(frame->chunks->bytes) : (struct text){0};
+    return frame->labels == LABELS_OF_LAMMPS && text_length(rows) > 0 && is_digit(*rows.begin) ? frame->columns : NULL;
+}
+
 struct column *topology_types_of_file(const struct model *model)
 {
-    struct column *types = frame_find_name(&model->file.frame, "type");
-    return types && types->kind == COLUMN_TYPE && model->topology.frame.types && ordering_ids(&model->file) ? types
-                                                                                                            : NULL;
+    const struct trajectory *file = &model->file;
+    if (!model->topology.frame.types)
+        return NULL;
+    if (file->format == &format_xyz)
+        return file->frame.columns->kind == COLUMN_ELEMENT ? types_of_xyz(&file->frame) : NULL;
+    struct column *types = frame_find_name(&file->frame, "type");
+    return types && types->kind == COLUMN_TYPE && (file->format == &format_lammps_dump || ordering_ids(file)) ? types
+                                                                                                              : NULL;
 }
 
 /* `of_labels` has the number for each of the types that the column holds. */

@@ -179,6 +179,9 @@ unsigned element_from_names(struct text name, struct text residue)
 struct text element_label_from_names(struct text name, struct text residue)
 {
     const struct judgement judgement = recall_judgement(name, residue);
+    /* Only the distances tell tungsten from a bead of water. */
+    if (!judgement.element && text_is(name, "W"))
+        return name;
     if (!judgement.is_guess)
         return element_symbol(judgement.element);
     const struct text letters = element_letters(name);

@@ -16,6 +16,7 @@ enum {
     CARBON = 6,
     NITROGEN = 7,
     OXYGEN = 8,
+    NEON = 10,
     CALCIUM = 20,
     URANIUM = 92,
     LAWRENCIUM = 103

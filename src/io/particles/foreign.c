@@ -55,6 +55,13 @@ static bool is_binary_stl(struct text head, size_t size)
     return size == STL_HEADER_SIZE + sizeof count + (size_t)count * STL_TRIANGLE_SIZE;
 }
 
+/* It starts with an XDR string, after two counts of its length. */
+static bool is_gromacs_run_input(struct text head, size_t size)
+{
+    (void)size;
+    return text_length(head) > 8 && !*head.begin && text_starts((struct text){head.begin + 8, head.end}, "VERSION ");
+}
+
 /* Its header is a Fortran record of 256 bytes. */
 static bool is_plain_gadget(struct text head, size_t size)
 {
@@ -75,6 +82,7 @@ static bool is_plain_gadget(struct text head, size_t size)
 #define LATTICE VECTOR " ...\n" VECTOR " ...\n" VECTOR " ...\n"
 #define VASP_MODE "s*|d*|c*|k* ...\n"
 #define VASP "a VASP POSCAR, or a CONTCAR, XDATCAR or CHGCAR"
+#define AMBER_ROW "%r %r %r %r %r %r"
 #define TINKER_ROW "1 %w " VECTOR " %i ..."
 
 static const struct signature signatures[] = {
@@ -92,13 +100,15 @@ static const struct signature signatures[] = {
     {{"a Gadget snapshot", BY_ARRAYS}, BYTES(0, "\x08\0\0\0HEAD")},
 
     {{"a GROMACS TRR trajectory", "gmx trjconv turns it into XTC, or " BY_MDANALYSIS}, BYTES(0, "\0\0\x07\xc9")},
-    {{"a GROMACS TPR run input", "gmx editconf turns it into gro, or " BY_MDANALYSIS}, BYTES(8, "VERSION ")},
+    {{"a GROMACS TPR run input", "gmx editconf turns it into gro, or " BY_MDANALYSIS}, TEST(is_gromacs_run_input)},
     {{"GROMOS g96", "gmx editconf turns it into gro"}, KEYWORD("END\nPOSITION|POSITIONRED|TIMESTEP")},
     {{"AMBER NetCDF, or other NetCDF", BY_MDANALYSIS}, BYTES(0, "CDF\1")},
     {{"AMBER NetCDF, or other NetCDF", BY_MDANALYSIS}, BYTES(0, "CDF\2")},
     {{"AMBER NetCDF, or other NetCDF", BY_MDANALYSIS}, BYTES(0, "CDF\5")},
     {{"an AMBER topology", BY_MDANALYSIS}, TOP("%VERSION|%FLAG ...")},
-    {{"an AMBER restart or inpcrd", BY_MDANALYSIS}, TOP("...\n%i ...\n%r %r %r %r %r %r")},
+    {{"an AMBER restart or inpcrd", BY_MDANALYSIS}, TOP("...\n%i\n" AMBER_ROW)},
+    {{"an AMBER restart or inpcrd", BY_MDANALYSIS}, TOP("...\n%i %r\n" AMBER_ROW)},
+    {{"an AMBER restart or inpcrd", BY_MDANALYSIS}, TOP("...\n%i %r %r\n" AMBER_ROW)},
     {{"CHARMM coordinates", BY_MDANALYSIS}, KEYWORD("** ...\n%i ...\n1 %i %w ...")},
     {{"Tinker XYZ", BY_MDANALYSIS}, TOP("%i ...\n" TINKER_ROW)},
     {{"Tinker XYZ", BY_MDANALYSIS}, TOP("%i ...\n" VECTOR " " VECTOR "\n" TINKER_ROW)},

@@ -39,6 +39,18 @@ bool species_look_like_types(const struct labels *labels)
     return false;
 }
 
+/* As in C5', O3* and 2HO. */
+static bool has_biochemical_names(const struct labels *labels)
+{
+    for (const struct label *label = labels->list; label && label < labels->list + labels->count; label++) {
+        const struct text name = text_of(label->name.string), letters = element_letters(name);
+        if (text_length(letters) > 0 &&
+            (strpbrk(name.begin, "'*") || (letters.begin > name.begin && *letters.begin == 'H')))
+            return true;
+    }
+    return false;
+}
+
 enum species_rule species_suggest(const struct labels *labels, enum column_kind kind, const char **reason)
 {
     const char *unused;
@@ -48,7 +60,7 @@ enum species_rule species_suggest(const struct labels *labels, enum column_kind 
         return SPECIES_ELEMENTS;
     const bool may_be_elements = kind == COLUMN_ELEMENT && !species_look_like_types(labels) &&
                                  !(labels->count == 1 && text_is(text_of(labels->list->name.string), "1"));
-    if (may_be_elements && knows(labels, from_leading_symbol, 1))
+    if (may_be_elements && knows(labels, from_leading_symbol, 1) && !has_biochemical_names(labels))
         return SPECIES_ELEMENTS;
     *reason = "the labels are atomic numbers";
     if (may_be_elements && knows(labels, from_atomic_number, 1))

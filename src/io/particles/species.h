@@ -22,6 +22,7 @@ struct species_reading {
     struct excerpt column; /* The one that gives the species; empty if there is none. */
     uint64_t first_number; /* Numbered types count from this: 0 or 1. */
     bool has_counted;      /* That is final. */
+    bool has_twins;        /* Two labels of one element have been met. */
     char reason[160];      /* For users. */
     /* Labels that can be read in two ways, with the elements that the distances to their neighbours have shown. */
     size_t settled_count;

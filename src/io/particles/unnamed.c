@@ -40,7 +40,7 @@ void unnamed_note_texts(struct unnamed_sample *sample, const struct text *fields
         if (!number_from_text(fields[i], &number))
             continue;
         note_number(column, number);
-        column->bare += text_to_count(fields[i], &count);
+        column->bare += text_to_count(fields[i], &count) || text_is(fields[i], "-1");
         column->atomic_numbers += i > 0 && number > 0 && number == element_from_symbol(element_letters(fields[i - 1]));
     }
 }
@@ -118,7 +118,9 @@ orbray_status unnamed_choose(const struct unnamed_sample *sample, bool species_f
         x = sample->width != size || !is_numeric(sample, 0);
     const struct unnamed_column *columns = sample->columns;
     x += species_first && x == 0 && run_from(sample, 0) > 3 && is_whole(columns);
-    x += run_from(sample, x) > 3 && columns[x].atomic_numbers == sample->rows;
+    /* Hydrogens in the plane x = 1, followed by their velocities, are not numbered. */
+    const bool has_vectors = run_from(sample, x) % 3 == 0 && columns[x].changes == 0;
+    x += run_from(sample, x) > 3 && columns[x].atomic_numbers == sample->rows && !has_vectors;
     const char *doubt = run_from(sample, x) > 3 ? find_doubt(&columns[x]) : NULL;
     if (doubt)
         return unnamed_refuse(x, sample->width, doubt);

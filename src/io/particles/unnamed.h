@@ -13,7 +13,7 @@ struct unnamed_sample {
     struct unnamed_column {
         size_t numbers;        /* The rows in which it is a number, */
         size_t wholes;         /* one of 0, 1, 2 and so on, */
-        size_t bare;           /* written without a decimal mark, */
+        size_t bare;           /* that or -1, written without a decimal mark, */
         size_t rises, changes; /* one more than the one above or other than that, */
         size_t atomic_numbers; /* or the atomic number of the symbol before it. */
         double last;

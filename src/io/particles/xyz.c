@@ -1,6 +1,7 @@
 /* XYZ: a count, a comment, and a row for each atom. In extended XYZ the comment names the columns, as
  * Properties=name:type:width:... */
 #include "base/util.h"
+#include "io/particles/bohr.h"
 #include "io/particles/cell_layout.h"
 #include "io/particles/decode.h"
 #include "io/particles/elements.h"
@@ -27,6 +28,7 @@ struct kept {
     size_t width; /* Of the rows that the layout is for; 0 before there are any. */
     struct unnamed_layout layout;
     bool has_bare_cells; /* Comments that are only numbers are cells. */
+    bool is_not_in_bohr;
 };
 
 static inline bool is_count(struct text content)
@@ -171,7 +173,7 @@ static orbray_status add_unnamed_columns(struct reader *reader, uint64_t count, 
 /* What a comment leaves to be settled by the rows. */
 struct doubts {
     bool is_header; /* It could be that of a table, whose title is a number. */
-    bool is_bare_cell;
+    bool is_bare_cell, is_in_bohr;
 };
 
 static orbray_status read_columns(struct reader *reader, uint64_t count, struct frame *frame, struct doubts *doubts)
@@ -180,6 +182,7 @@ static orbray_status read_columns(struct reader *reader, uint64_t count, struct 
     TRY(take_comment(reader, &line));
     const enum comment_cell cell = line.begin ? xyz_read_comment(line, frame) : COMMENT_CELL_SOUND;
     doubts->is_bare_cell = cell == COMMENT_CELL_BARE;
+    doubts->is_in_bohr = cell == COMMENT_CELL_IN_BOHR;
     if (cell == COMMENT_CELL_UNREADABLE && reader->frames == 0)
         reader_warn(reader,
                     "%s:%" PRIu64
@@ -241,6 +244,10 @@ static orbray_status next_frame(struct reader *reader, struct frame *out)
         TRY(check_bare_cell(reader, out, &kept->has_bare_cells));
     if (doubts.is_bare_cell && !kept->has_bare_cells)
         out->cell = (struct cell){0};
+    if (doubts.is_in_bohr && reader->frames == 0)
+        TRY(bohr_is_ruled_out(reader, out, &kept->is_not_in_bohr));
+    if (doubts.is_in_bohr && kept->is_not_in_bohr)
+        bohr_undo(out);
     struct text body = lines_body(reader, out);
     while (text_length(body) > 0 && classify(line = text_take_last_line(&body, reader->newline)) == LINE_IGNORED)
         xyz_read_cell_line(line, &out->cell);

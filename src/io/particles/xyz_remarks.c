@@ -91,25 +91,34 @@ static double ipi_unit(struct text after_name)
 }
 
 /* As in `# CELL(abcABC): 20 20 20 90 90 90 Step: 4 Bead: 0 positions{atomic_unit} cell{angstrom}`. The cell and the
- * positions have units of their own, and both are converted. A matrix has the edges as its columns. */
-static void read_ipi_cell(struct text comment, struct frame *frame)
+ * positions have units of their own, and both are converted. A matrix has the edges as its columns.
+ * Says whether there is such a cell, and no unit. */
+static bool read_ipi_cell(struct text comment, struct frame *frame)
 {
-    struct text numbers = text_after(comment, ":");
-    const bool is_matrix = !text_after(text_before(comment, ':'), "abcABC").begin;
+    struct text numbers = {0}, cell_unit = {0}, own_unit = {0};
+    bool is_matrix = false;
+    for (struct text rest = comment; text_length(rest) > 0;) {
+        const struct text word = text_take_word(&rest), unit = text_after(word, "{");
+        const bool is_cell = text_after(word, "CELL(").begin || text_after(word, "CELL{").begin;
+        if (is_cell && text_after(word, ":").begin) {
+            numbers = (struct text){text_after(word, ":").begin, comment.end};
+            is_matrix = !text_after(word, "abcABC").begin;
+        } else if (unit.begin) {
+            *(is_cell ? &cell_unit : &own_unit) = unit;
+        }
+    }
     struct cell stated = {0};
     if (!numbers.begin || !take_edges(&numbers, &stated))
-        return;
-    const double cell_unit = ipi_unit(text_after(numbers, "cell{"));
+        return false;
     for (int edge = 0; edge < 3; edge++)
         for (int axis = 0; axis < 3; axis++)
             frame->cell.edges[edge][axis] =
-                cell_unit * (is_matrix ? stated.edges[axis][edge] : stated.edges[edge][axis]);
-    const struct text own_unit = text_after(numbers, "{");
-    const bool names_positions = own_unit.begin && own_unit.begin != text_after(numbers, "cell{").begin;
+                ipi_unit(cell_unit) * (is_matrix ? stated.edges[axis][edge] : stated.edges[edge][axis]);
     for (int axis = 0; axis < 3; axis++)
-        frame->edges[axis][axis] = ipi_unit(names_positions ? own_unit : (struct text){0});
+        frame->edges[axis][axis] = ipi_unit(own_unit);
     frame->unit_is_converted = frame->scaled = frame->edges[0][0] != 1;
     units_give((struct unit_system){ANGSTROM, NULL}, frame);
+    return !cell_unit.begin && !own_unit.begin;
 }
 
 /* One flag stands for all three. */
@@ -171,18 +180,18 @@ enum comment_cell xyz_read_comment(struct text comment, struct frame *frame)
     if (take_edges(&rest, &frame->cell) && text_length(take_item(&rest)) == 0)
         return COMMENT_CELL_BARE;
     memset(frame->cell.edges, 0, sizeof frame->cell.edges);
-    if (text_after(comment, "CELL(").begin || text_after(comment, "CELL{H}").begin)
-        read_ipi_cell(comment, frame);
+    const bool presumes_bohr = text_after(comment, "CELL").begin && read_ipi_cell(comment, frame);
     if (text_starts(text_trim(comment), "Atoms. Timestep"))
         frame->labels = LABELS_OF_LAMMPS;
-    bool from_cp2k = false, understood = true;
+    bool from_cp2k = false, understood = true, is_of_others = false;
     while (text_length(comment) > 0) {
         text_skip(&comment, ",;\"'=:");
         const struct text key = text_take_until(&comment, ",;\"'=:");
         text_skip(&comment, "\"'");
         struct text ahead = comment;
-        if (text_is(key, "in")) /* As in "coordinates in bohr". */
+        if (text_is(key, "in") && !frame->length_unit[0] && !is_of_others) /* As in "coordinates in bohr". */
             read_unit(take_item(&ahead), frame);
+        is_of_others = text_is_among(key, "gradient gradients force forces velocity velocities displacements");
         text_skip(&ahead, "=:");
         if (cell_edge_count(&frame->cell) == 0 && text_is_among(key, "box boxsize box_size cell celldm abc"))
             take_edges(&ahead, &frame->cell);
@@ -198,7 +207,7 @@ enum comment_cell xyz_read_comment(struct text comment, struct frame *frame)
             units_give((struct unit_system){NULL, "fs"}, frame);
         from_cp2k = text_is(key, "i");
     }
-    return understood ? COMMENT_CELL_SOUND : COMMENT_CELL_UNREADABLE;
+    return presumes_bohr ? COMMENT_CELL_IN_BOHR : understood ? COMMENT_CELL_SOUND : COMMENT_CELL_UNREADABLE;
 }
 
 void xyz_read_cell_line(struct text line, struct cell *cell)

@@ -6,7 +6,8 @@
 enum comment_cell {
     COMMENT_CELL_SOUND, /* Or there is none. */
     COMMENT_CELL_UNREADABLE,
-    COMMENT_CELL_BARE /* The comment is only numbers, which may be a cell, as PLUMED writes it, or anything else. */
+    COMMENT_CELL_IN_BOHR, /* It is i-PI's, and names no unit. The frame is converted as if they were its usual ones. */
+    COMMENT_CELL_BARE     /* The comment is only numbers, which may be a cell, as PLUMED writes it, or anything else. */
 };
 
 /* Takes the cell, the moment, the unit and the writer from the comment. */
