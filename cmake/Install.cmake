@@ -36,7 +36,7 @@ install(FILES completions/orbray.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-
 install(FILES completions/orbray.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _orbray)
 install(FILES completions/orbray.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _orbray)
 
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN *.in EXCLUDE)
 file(READ LICENSE licence)
 file(READ src/figure/font/LICENSE font_licence)
