@@ -59,7 +59,8 @@ bool doubtful_names_recall(const struct model *model, struct labels *labels)
 {
     if (model->reading->rule == SPECIES_AUTO || model->options->species != SPECIES_AUTO)
         return false;
-    for (struct label *label = labels->list; label && label < labels->list + labels->count; label++) {
+    for (size_t i = 0; i < labels->count; i++) {
+        struct label *label = &labels->list[i];
         const struct settled_label *settled = has_two_readings(label) ? find_settled(model->reading, label) : NULL;
         label->element = settled ? settled->element : label->element;
     }

@@ -54,6 +54,7 @@ static orbray_status sample_bare_rows(const struct reader *reader, struct text h
                                       struct unnamed_sample *sample)
 {
     struct place place = {.rest = head, .newline = reader->newline};
+    static const char fraction[SOURCE_PADDING] = "0.5"; /* Numbers are read in whole blocks. */
     size_t usual = 0;
     for (struct text line; sample->rows < UNNAMED_SAMPLE_ROWS && place_peek_row(&place, &line);) {
         const bool is_title = place.rest.begin < layout->rows.begin;
@@ -76,7 +77,7 @@ static orbray_status sample_bare_rows(const struct reader *reader, struct text h
             /* One with thousands separators still counts as a number. */
             if (cell_is_number(cells[i], NULL) ? !number_from_text(cells[i], &(double){0})
                                                : table_is_failed_cell(cells[i]))
-                cells[i] = text_of("0.5");
+                cells[i] = text_of(fraction);
         }
         unnamed_note_texts(sample, cells, width);
     }

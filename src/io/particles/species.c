@@ -33,8 +33,8 @@ static bool knows(const struct labels *labels, element_rule *rule, double least_
 
 bool species_look_like_types(const struct labels *labels)
 {
-    for (const struct label *label = labels->list; label && label < labels->list + labels->count; label++)
-        if (text_is_among(text_of(label->name.string), "0 2 A"))
+    for (size_t i = 0; i < labels->count; i++)
+        if (text_is_among(text_of(labels->list[i].name.string), "0 2 A"))
             return true;
     return false;
 }
