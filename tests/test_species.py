@@ -119,6 +119,13 @@ def test_beads_are_sized_by_their_spacing(files):
     assert "4.7 Å apart" in files.orbray("info", name).stdout
 
 
+def test_the_legend_of_beads_is_that_of_types(files):
+    beads = named(["W", "CM", "OA"], lattice(3, 4.7))
+    as_xyz, as_types = files.write(xyz(beads), "a.xyz"), files.write(dump(beads, "type x y z"), "a.dump")
+    legends = [files.draw(name, "--legend", "--size=480x320", "--view=top")[0][:, -48:] for name in (as_xyz, as_types)]
+    assert (legends[0] != 255).any() and np.array_equal(*legends)
+
+
 def test_a_flag_overrides_the_evidence(files):
     name = files.write(xyz([("N", 0, 0, 0), ("CA", 1.46, 0, 0)]))
     assert files.species(name, "--species=elements") == {"Ca": 1, "N": 1}

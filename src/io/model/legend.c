@@ -36,7 +36,9 @@ static const char *title_of(const struct model *model, const struct model_column
     }
     if (!column || column->values.labels.count == 0 || explains_itself(column->values.labels.sorted[0]))
         return "";
-    return column->column->name.string;
+    const bool holds_no_elements = column == model->species && model->reading->rule == SPECIES_TYPES;
+    return holds_no_elements && text_is(text_of(column->column->name.string), "element") ? "type"
+                                                                                         : column->column->name.string;
 }
 
 /* Labels of one element, such as C1 and C2, share an entry. */
