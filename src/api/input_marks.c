@@ -55,38 +55,36 @@ json_t *input_marks_take(const struct subject *subject, uint64_t *bytes)
 }
 
 /* A binary trajectory's header or index changes as it grows, which only a stamp allows for. */
-static enum input_change compare_file(const json_t *mark, const char *path)
+static bool file_holds(const json_t *mark, const char *path, bool may_grow)
 {
     json_int_t size, time, blocks, digest, checksum;
     if (json_unpack((json_t *)mark, MARK_FORMAT, &size, &time, &blocks, &digest, &checksum) != 0)
-        return INPUTS_CHANGED;
+        return false;
     struct file_stamp stamp = {.held = {(uint64_t)size, time, (uint32_t)blocks, (uint32_t)digest}};
     if (size_of(path) < (uint64_t)size || file_stamp_check(&stamp, path, NULL) != ORBRAY_OK)
-        return INPUTS_CHANGED;
+        return false;
     const bool has_grown = stamp.held.size > (uint64_t)size;
     bool is_binary = false;
     const bool is_same = checksum == NOT_READ ? has_grown || stamp.held.time == time
                                               : checksum_of(path, (uint64_t)size, &is_binary) == checksum;
-    return !is_same && !(has_grown && is_binary) ? INPUTS_CHANGED : has_grown ? INPUTS_GROWN : INPUTS_SAME;
+    return has_grown ? may_grow && (is_same || is_binary) : is_same;
 }
 
-enum input_change input_marks_compare(const json_t *marks, const struct subject *subject,
-                                      const orbray_settings *settings)
+bool input_marks_hold(const json_t *marks, const struct subject *subject, const orbray_settings *settings)
 {
     size_t count = 0;
     while (subject->inputs[count])
         count++;
     const size_t old_count = json_array_size(marks), listed = subject->frame_files ? subject->frame_files->count : 0;
     if (count < old_count || (count > old_count && count - old_count >= listed))
-        return INPUTS_CHANGED;
+        return false;
     const size_t added = count - old_count;
-    enum input_change change = added > 0 ? INPUTS_GROWN : INPUTS_SAME;
-    for (size_t i = 0; i < old_count && change != INPUTS_CHANGED; i++) {
+    for (size_t i = 0; i < old_count; i++) {
         const char *path = subject->inputs[i < listed - added ? i : i + added];
         const bool holds_particles =
             subject->use == ORBRAY_FOR_RENDER && !(subject->scene && i == 0) && path != settings->environment;
-        const enum input_change own = compare_file(json_array_get(marks, i), path);
-        change = own == INPUTS_GROWN && !holds_particles ? INPUTS_CHANGED : MAX(change, own);
+        if (!file_holds(json_array_get(marks, i), path, holds_particles))
+            return false;
     }
-    return change;
+    return true;
 }

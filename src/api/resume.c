@@ -104,7 +104,7 @@ static orbray_status compare(const struct resume *resume, const json_t *then, co
     else if (name)
         snprintf(cause, sizeof cause, "with other settings: --%.40s was %.60s, and is now %.60s", name,
                  value_in(old, name), value_in(new, name));
-    else if (input_marks_compare(json_object_get(then, "inputs"), resume->subject, resume->settings) == INPUTS_CHANGED)
+    else if (!input_marks_hold(json_object_get(then, "inputs"), resume->subject, resume->settings))
         return refuse(resume, OTHER_INPUTS);
     else
         return ORBRAY_OK;

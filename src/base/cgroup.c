@@ -1,5 +1,6 @@
 #include "base/cgroup.h"
 
+#include "base/small_file.h"
 #include "base/util.h"
 
 #include <limits.h>
@@ -95,12 +96,9 @@ static size_t find_folder(const char *process, const struct group *group, char f
 /* The file's first two numbers. One that is missing, or is "max", is 0. */
 static void read_numbers(const char *folder, const char *name, long long numbers[2])
 {
-    char text[64] = "", *rest;
-    FILE *file = open_in(folder, name);
-    if (file) {
-        (void)!fread(text, 1, sizeof text - 1, file);
-        fclose(file);
-    }
+    char path[PATH_MAX + NAME_MAX], text[64], *rest;
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    small_file_read(path, text, sizeof text);
     numbers[0] = strtoll(text, &rest, 10);
     numbers[1] = strtoll(rest, NULL, 10);
 }

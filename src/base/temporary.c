@@ -1,5 +1,7 @@
 #include "base/temporary.h"
 
+#include "base/small_file.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -27,11 +29,7 @@ static char boot[9];
 
 static void read_boot(void)
 {
-    FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
-    if (!file)
-        return;
-    (void)!fread(boot, 1, sizeof boot - 1, file);
-    fclose(file);
+    small_file_read("/proc/sys/kernel/random/boot_id", boot, sizeof boot);
 }
 
 static const char *this_boot(void)

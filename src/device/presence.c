@@ -1,5 +1,6 @@
 #include "device/presence.h"
 
+#include "base/small_file.h"
 #include "base/util.h"
 
 #include <dirent.h>
@@ -31,13 +32,9 @@ static const char *maker_of(const char *root, const char *node)
         unsigned long pci_vendor;
         const char *name;
     } makers[] = {{0x1002, "AMD"}, {0x8086, "Intel"}, {0x10de, "NVIDIA"}};
-    char path[PATH_MAX], vendor[16] = "";
+    char path[PATH_MAX], vendor[16];
     snprintf(path, sizeof path, "%s/sys/class/drm/%s/device/vendor", root, node);
-    FILE *file = fopen(path, "re");
-    if (file) {
-        (void)!fread(vendor, 1, sizeof vendor - 1, file);
-        fclose(file);
-    }
+    small_file_read(path, vendor, sizeof vendor);
     for (size_t i = 0; i < COUNT_OF(makers); i++)
         if (strtoul(vendor, NULL, 16) == makers[i].pci_vendor)
             return makers[i].name;

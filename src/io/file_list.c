@@ -1,7 +1,6 @@
 #include "io/file_list.h"
 
 #include "base/array.h"
-#include "base/error.h"
 #include "base/util.h"
 #include "io/numbered.h"
 
@@ -12,19 +11,14 @@
 #include <string.h>
 #include <unistd.h>
 
-static orbray_status no_memory(void)
-{
-    return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the list of files");
-}
-
 orbray_status file_list_add(struct file_list *list, const char *path)
 {
     char **paths = (char **)array_grow((void *)list->paths, list->count, sizeof *paths);
     if (!paths)
-        return no_memory();
+        return file_list_lack_memory();
     list->paths = paths;
     list->paths[list->count] = strdup(path);
-    return list->paths[list->count++] ? ORBRAY_OK : no_memory();
+    return list->paths[list->count++] ? ORBRAY_OK : file_list_lack_memory();
 }
 
 /* The place of a number at the start of a pattern's rest: a %d, or LAMMPS's bare %. Its length, or 0. */
@@ -71,7 +65,7 @@ orbray_status file_list_add_matches(struct file_list *list, const char *pattern)
     const bool has_places = strcmp(loose, strict) != 0;
     glob_t found = {0};
     const size_t first = list->count;
-    orbray_status status = glob(loose, GLOB_NOSORT, NULL, &found) == GLOB_NOSPACE ? no_memory() : ORBRAY_OK;
+    orbray_status status = glob(loose, GLOB_NOSORT, NULL, &found) == GLOB_NOSPACE ? file_list_lack_memory() : ORBRAY_OK;
     for (size_t i = 0; i < found.gl_pathc && status == ORBRAY_OK; i++)
         if (!has_places || fnmatch(basename(strict), basename(found.gl_pathv[i]), FNM_EXTMATCH) == 0)
             status = file_list_add(list, found.gl_pathv[i]);

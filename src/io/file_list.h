@@ -1,7 +1,8 @@
 /* A list of files' names. */
 #pragma once
 
-#include <orbray/orbray.h>
+#include "base/error.h"
+
 #include <stdbool.h>
 
 /* Zeroed, it is empty. */
@@ -9,6 +10,11 @@ struct file_list {
     char **paths;
     size_t count;
 };
+
+static inline orbray_status file_list_lack_memory(void)
+{
+    return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the list of files");
+}
 
 orbray_status file_list_add(struct file_list *list, const char *path);
 

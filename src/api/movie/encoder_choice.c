@@ -1,6 +1,7 @@
 #include "api/movie/encoder_choice.h"
 
 #include "api/observer.h"
+#include "base/small_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,13 +26,9 @@ static orbray_status search(void *context)
 
 static bool recall(const struct video *video, struct encoder *out)
 {
-    char path[PATH_MAX], line[64] = "";
+    char path[PATH_MAX], line[64];
     workspace_path(video->workspace, ENCODER_FILE, path);
-    FILE *file = fopen(path, "re");
-    if (file) {
-        (void)!fread(line, 1, sizeof line - 1, file);
-        fclose(file);
-    }
+    small_file_read(path, line, sizeof line);
     char *header = line;
     if (!encoder_named(video->format, strsep(&header, " "), out) || !header)
         return false;

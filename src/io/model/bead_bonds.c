@@ -77,10 +77,10 @@ static orbray_status keep_by_residue(struct model *model, struct model_column *n
 orbray_status bead_bonds_keep_within_molecules(struct model *model, struct pairs *pairs)
 {
     struct model_column *molecules = columns_find(model, "mol"), *numbers = columns_find(model, "resid"),
-                        *names = columns_find(model, "resname");
+                        *names = columns_find_texts(model, "resname");
     if (molecules && !column_is_text(molecules))
         return keep_by_number(model, molecules, pairs);
-    if (pairs->count == 0 || !numbers || column_is_text(numbers) || !names || !column_is_text(names))
+    if (pairs->count == 0 || !numbers || column_is_text(numbers) || !names)
         return ORBRAY_OK;
     struct residues residues = {0};
     const orbray_status status = keep_by_residue(model, names, &residues, pairs);

@@ -1,6 +1,7 @@
 #include "io/model/colors.h"
 
 #include "base/color.h"
+#include "base/srgb.h"
 #include "base/util.h"
 #include "io/model/columns.h"
 #include "io/model/file_colors.h"
@@ -43,17 +44,12 @@ static bool is_automatic(const char *color_by)
     return !color_by || !*color_by || text_is(text_of(color_by), "auto");
 }
 
-static struct model_column *find_texts(const struct model *model, const char *name)
-{
-    struct model_column *column = columns_find(model, name);
-    return column && column_is_text(column) ? column : NULL;
-}
-
 struct model_column *colors_category_column(const struct model *model)
 {
     if (model->classes.loaded)
         return (struct model_column *)&model->classes;
-    return is_automatic(model->options->color_by) ? model->species : find_texts(model, model->options->color_by);
+    return is_automatic(model->options->color_by) ? model->species
+                                                  : columns_find_texts(model, model->options->color_by);
 }
 
 const char *colors_formula(const struct model *model)
@@ -93,7 +89,7 @@ static bool read_color_labels(const struct labels *labels, uint32_t *out)
         float color[3];
         if (!color_parse(labels->list[i].name.string, color))
             return false;
-        out[i] = palette_from_linear(color);
+        out[i] = srgb_pack(color);
     }
     return true;
 }
@@ -269,7 +265,7 @@ static orbray_status read_chosen(struct painter *painter)
     for (size_t i = 0; i < painter->chosen.count; i++) {
         float color[3];
         painter->of_entries[i] =
-            color_parse(painter->chosen.entries[i].text, color) ? palette_from_linear(color) : palette_category(0);
+            color_parse(painter->chosen.entries[i].text, color) ? srgb_pack(color) : palette_category(0);
     }
     return ORBRAY_OK;
 }
@@ -299,7 +295,8 @@ static orbray_status choose_source(struct model *model, struct painter *painter)
     }
     if (!is_automatic(name))
         return model_error(model, "--color-by %s: colours go from 0 to 1, to 255 or to 65535, and these do not", name);
-    struct model_column *texts = find_texts(model, "color") ? find_texts(model, "color") : find_texts(model, "colour");
+    struct model_column *texts = columns_find_texts(model, "color");
+    texts = texts ? texts : columns_find_texts(model, "colour");
     if (!texts)
         return ORBRAY_OK;
     uint32_t *colors;

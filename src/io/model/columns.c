@@ -70,6 +70,12 @@ struct model_column *columns_find(const struct model *model, const char *name)
     return column;
 }
 
+struct model_column *columns_find_texts(const struct model *model, const char *name)
+{
+    struct model_column *column = columns_find(model, name);
+    return column && column_is_text(column) ? column : NULL;
+}
+
 /* The endings of a vector's columns, and that of a fourth, which a vector would not have. */
 static const char *const vector_suffixes[][4] = {{"x", "y", "z", "w"},         {"_x", "_y", "_z", "_w"},
                                                  {".x", ".y", ".z", ".w"},     {" x", " y", " z", " w"},
@@ -155,16 +161,20 @@ orbray_status columns_adopt(const struct model *model, struct model_column *colu
     return ORBRAY_OK;
 }
 
+orbray_status columns_decode(const struct model *model, const struct model_column *column, struct column_values *out)
+{
+    return column->follows_type
+               ? decode_column(&model->file.reader, &model->file.frame, topology_types_of_file(model), out)
+               : decode_column(&column->source->reader, column->frame, column->column, out);
+}
+
 orbray_status columns_load(const struct model *model, struct model_column *column)
 {
     if (column->loaded || !model->decoded)
         return ORBRAY_OK;
-    if (column->follows_type) {
-        TRY(decode_column(&model->file.reader, &model->file.frame, topology_types_of_file(model), &column->values));
-    } else {
-        TRY(decode_column(&column->source->reader, column->frame, column->column, &column->values));
+    TRY(columns_decode(model, column, &column->values));
+    if (!column->follows_type)
         TRY(topology_reorder(model, column));
-    }
     return columns_adopt(model, column, &column->values);
 }
 

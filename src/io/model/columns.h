@@ -7,6 +7,8 @@
 struct model_column *columns_find_exactly(const struct model *model, const char *name);
 /* Also by the column's other usual names. x, y and z are not columns, but the particles' places. */
 struct model_column *columns_find(const struct model *model, const char *name);
+/* The same, but NULL unless it holds texts. */
+struct model_column *columns_find_texts(const struct model *model, const char *name);
 /* The columns of numbers that are named by the stem and each suffix in turn. Returns how many there are in a row. */
 size_t columns_find_parts(const struct model *model, const char *stem, const char *const suffixes[3],
                           struct model_column *parts[3]);
@@ -22,6 +24,8 @@ static inline bool column_is_text(const struct model_column *column)
 
 /* Reads the values, unless that is done or the model is not yet decoded. */
 orbray_status columns_load(const struct model *model, struct model_column *column);
+/* Reads the values as the file has them, for columns_adopt(). The caller releases them, even after a failure. */
+orbray_status columns_decode(const struct model *model, const struct model_column *column, struct column_values *out);
 /* Takes over values as they were decoded, even on failure. Those of a column that follows the type are the types. */
 orbray_status columns_adopt(const struct model *model, struct model_column *column, const struct column_values *values);
 

@@ -18,8 +18,7 @@
 /* Loads a column of texts, or gives NULL if there is none. */
 static orbray_status load_labels(const struct model *model, const char *name, struct model_column **out)
 {
-    *out = columns_find(model, name);
-    *out = *out && column_is_text(*out) ? *out : NULL;
+    *out = columns_find_texts(model, name);
     return *out ? columns_load(model, *out) : ORBRAY_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "io/model/legend.h"
 
+#include "base/srgb.h"
 #include "base/util.h"
 #include "io/model/colors.h"
 #include "io/model/columns.h"
@@ -168,8 +169,7 @@ void legend_take_colors(const struct model *model, const struct description *des
     for (size_t i = 0; i < MIN(legend->count, LEGEND_MAX_ENTRIES); i++) {
         const uint32_t look = model->set.colors[examples[i]];
         const struct vec3 own = description->materials[look_material(look)].color;
-        legend->entries[i].color =
-            look >= LOOK_PLAIN ? palette_from_linear((float[]){own.x, own.y, own.z}) : look & ~LOOK_PLAIN;
+        legend->entries[i].color = look >= LOOK_PLAIN ? srgb_pack((float[]){own.x, own.y, own.z}) : look & ~LOOK_PLAIN;
     }
 }
 

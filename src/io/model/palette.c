@@ -39,14 +39,6 @@ uint32_t palette_from_hex(uint32_t hex)
     return __builtin_bswap32(hex) >> 8;
 }
 
-uint32_t palette_from_linear(const float color[3])
-{
-    uint32_t bytes = 0;
-    for (int channel = 0; channel < 3; channel++)
-        bytes |= (uint32_t)lroundf(255 * srgb_from_linear(fminf(fmaxf(color[channel], 0), 1))) << 8 * channel;
-    return bytes;
-}
-
 uint32_t palette_category(uint64_t index)
 {
     /* The first ones differ in lightness and along blue to yellow, which colour-blind readers see too. */
@@ -78,7 +70,7 @@ uint32_t palette_patch(uint64_t index)
         for (int channel = 0; channel < 3; channel++)
             color[channel] += (float)(to_light[channel][cone] * root * root * root);
     }
-    return palette_from_linear(color);
+    return srgb_pack(color);
 }
 
 bool palette_diverges(unsigned map)

@@ -12,8 +12,6 @@
 
 /* From 0xRRGGBB. */
 uint32_t palette_from_hex(uint32_t hex);
-/* From linear light. */
-uint32_t palette_from_linear(const float color[3]);
 /* Distinct colours without end; the first suits particles that have no types. */
 uint32_t palette_category(uint64_t index);
 /* Softer ones, for large patches such as chains. */

@@ -4,7 +4,6 @@
 #include "io/model/colors.h"
 #include "io/model/columns.h"
 #include "io/model/legend.h"
-#include "io/model/topology.h"
 
 #include <stdlib.h>
 
@@ -238,10 +237,7 @@ orbray_status steady_may_add_labels(const struct model *model, bool *out)
     if (*out)
         return ORBRAY_OK;
     struct column_values values;
-    const orbray_status status =
-        column->follows_type
-            ? decode_column(&model->file.reader, &model->file.frame, topology_types_of_file(model), &values)
-            : decode_column(&column->source->reader, column->frame, column->column, &values);
+    const orbray_status status = columns_decode(model, column, &values);
     for (size_t i = 0; status == ORBRAY_OK && i < values.labels.count; i++)
         *out |= !knows_label(choices, &values.labels.list[i]);
     column_values_release(&values);

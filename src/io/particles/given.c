@@ -199,8 +199,7 @@ static bool read_color_text(const orbray_array *layout, size_t row, uint32_t *ou
     float linear[3];
     if (!color_parse(text, linear))
         return false;
-    for (size_t channel = 0; channel < 3; channel++)
-        *out |= (uint32_t)lroundf(255 * srgb_from_linear(fminf(linear[channel], 1))) << 8 * channel;
+    *out = srgb_pack(linear);
     return true;
 }
 

@@ -35,11 +35,6 @@ struct grouping {
     size_t precedent_count;
 };
 
-static orbray_status no_memory(void)
-{
-    return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the list of files");
-}
-
 static int compare_starts(const struct member *a, const struct member *b)
 {
     const struct glimpse *p = &a->glimpse, *q = &b->glimpse;
@@ -238,7 +233,7 @@ orbray_status pieces_group(struct file_list *files, const struct piece_origin *o
     for (size_t i = 0; members && i < count; i++)
         members[i] =
             (struct member){files->paths[i], trajectory_peek(files->paths[i], options, false), origins[i], i, i};
-    const orbray_status status = members && followers ? find_groups(members, count, options) : no_memory();
+    const orbray_status status = members && followers ? find_groups(members, count, options) : file_list_lack_memory();
     bool has_pieces = false;
     for (size_t i = 0, first = 0; status == ORBRAY_OK && i < count; i++) {
         files->paths[i] = members[i].path;

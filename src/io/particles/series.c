@@ -11,11 +11,6 @@
 
 #define PICTURE_SUFFIXES "png jpg jpeg ppm exr mp4 webm gif json"
 
-static orbray_status no_memory(void)
-{
-    return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the list of files");
-}
-
 static bool has_suffix(const char *path, const char *suffixes)
 {
     const char *dot = strrchr(basename(path), '.');
@@ -60,7 +55,7 @@ static orbray_status sort_by_steps(char **paths, size_t count, const struct part
 {
     struct dated *files = calloc(count, sizeof *files);
     if (!files)
-        return no_memory();
+        return file_list_lack_memory();
     bool by_step = false, all_tell = true;
     for (size_t i = 0; i < count && all_tell; i++) {
         const struct moment moment = trajectory_peek(paths[i], options, true).moment;
@@ -175,7 +170,7 @@ static orbray_status arrange(const struct file_list *names, const struct particl
         take_topology(series, options);
     const size_t shift = series->topology == first_path;
     struct piece_origin *origins = calloc(files->count, sizeof *origins);
-    orbray_status status = origins ? ORBRAY_OK : no_memory();
+    orbray_status status = origins ? ORBRAY_OK : file_list_lack_memory();
     for (size_t i = 0, first = 0; i < span_count && status == ORBRAY_OK; i++) {
         const size_t end = MIN(spans[i].end - shift, files->count);
         status = (spans[i].is_pattern ? sort_files : sort_typed)(files->paths + first, end - first, options);
@@ -193,10 +188,10 @@ orbray_status series_create(const struct file_list *names, const struct particle
 {
     *out = (struct series){0};
     struct span *spans = calloc(names->count, sizeof *spans);
-    const orbray_status status = spans ? arrange(names, options, seeks_topology, spans, out) : no_memory();
+    const orbray_status status = spans ? arrange(names, options, seeks_topology, spans, out) : file_list_lack_memory();
     free(spans);
     TRY(status);
-    return (out->stamps = calloc(out->files.count + 1, sizeof *out->stamps)) ? ORBRAY_OK : no_memory();
+    return (out->stamps = calloc(out->files.count + 1, sizeof *out->stamps)) ? ORBRAY_OK : file_list_lack_memory();
 }
 
 void series_release(struct series *series)

@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/error.h"
+#include "base/small_file.h"
 #include "io/model/particles.h"
 #include "io/scene/json_text.h"
 #include "io/scene/objects.h"
@@ -18,12 +19,10 @@ bool scene_file_recognises(const char *path)
     if (suffix && strcasecmp(suffix, ".json") == 0)
         return true;
     struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
-    if (!file)
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
     char head[4096];
-    head[fread(head, 1, sizeof head - 1, file)] = '\0';
-    fclose(file);
+    small_file_read(path, head, sizeof head);
     json_text_clean(head);
     const char *start = json_text_skip_blanks(head);
     return *start == '{' && *json_text_skip_blanks(start + 1) == '"';

@@ -47,8 +47,8 @@ static bool take_range(struct parser *parser, double range[2], bool *has_code)
 
 static orbray_status emit_codes(struct parser *parser)
 {
-    struct model_column *codes = columns_find(parser->model, "icode");
-    if (!codes || !column_is_text(codes))
+    struct model_column *codes = columns_find_texts(parser->model, "icode");
+    if (!codes)
         return parser_refuse(parser, "the file has no insertion codes");
     double *fractions;
     TRY(columns_load(parser->model, codes));
