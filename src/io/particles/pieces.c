@@ -194,8 +194,24 @@ static orbray_status choose_leaders(struct grouping *grouping, struct member *me
     return ORBRAY_OK;
 }
 
+struct peeking {
+    struct member *members;
+    const struct particle_options *options;
+};
+
+static void peek_at(void *context, size_t task, unsigned worker)
+{
+    (void)worker;
+    const struct peeking *peeking = context;
+    peeking->members[task].glimpse = trajectory_peek(peeking->members[task].path, peeking->options, false);
+}
+
 static orbray_status find_groups(struct member *members, size_t count, const struct particle_options *options)
 {
+    struct pool *pool;
+    TRY(pool_create(options->threads, &pool));
+    pool_run(pool, count, peek_at, &(struct peeking){members, options});
+    pool_destroy(pool);
     struct grouping grouping = {*options, {{0}}, 0};
     grouping.options.warn = NULL;
     qsort(members, count, sizeof *members, compare_by_start);
@@ -231,8 +247,7 @@ orbray_status pieces_group(struct file_list *files, const struct piece_origin *o
     struct member *members = calloc(count, sizeof *members);
     uint32_t *followers = calloc(count, sizeof *followers);
     for (size_t i = 0; members && i < count; i++)
-        members[i] =
-            (struct member){files->paths[i], trajectory_peek(files->paths[i], options, false), origins[i], i, i};
+        members[i] = (struct member){.path = files->paths[i], .origin = origins[i], .place = i, .leader = i};
     const orbray_status status = members && followers ? find_groups(members, count, options) : file_list_lack_memory();
     bool has_pieces = false;
     for (size_t i = 0, first = 0; status == ORBRAY_OK && i < count; i++) {

@@ -35,6 +35,8 @@ static enum line_kind ignore_all_but_atoms(struct text line)
 
 static bool recognises(struct text head, char newline)
 {
+    if (!memchr(head.begin, '!', text_length(head)))
+        return false;
     while (text_length(head) > 0) {
         const struct text name = section_name(text_take_line(&head, newline));
         if (text_starts(name, "NTITLE") || text_starts(name, "NATOM"))

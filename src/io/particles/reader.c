@@ -13,7 +13,8 @@
 
 static uint64_t find_no_break_line(struct text head, char newline)
 {
-    if (memchr(head.begin, '\0', text_length(head))) /* Not text. */
+    /* A file with a zero is no text. */
+    if (!memchr(head.begin, *NO_BREAK_SPACE, text_length(head)) || memchr(head.begin, '\0', text_length(head)))
         return 0;
     for (uint64_t line = 1; text_length(head) > 0; line++)
         if (text_after(text_take_line(&head, newline), NO_BREAK_SPACE).begin)
