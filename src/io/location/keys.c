@@ -18,7 +18,7 @@ void keys_classify(struct fields *fields, const struct key_rule *table)
 {
     if (fields->status != ORBRAY_OK)
         return;
-    for (struct field *field = fields->items; field < fields->items + fields->count; field++) {
+    for (struct field *field = fields->items; field && field < fields->items + fields->count; field++) {
         field->rule = rule_named(table, text_of(field->key));
         const char *point = field->rule ? NULL : strchr(field->key, '.');
         if (point)
@@ -93,14 +93,14 @@ static bool is_unknown(const struct field *field)
 
 void keys_note_unknown(const struct fields *fields, struct location *out)
 {
-    for (const struct field *field = fields->items; field < fields->items + fields->count; field++)
+    for (const struct field *field = fields->items; field && field < fields->items + fields->count; field++)
         if (is_unknown(field))
             location_list_add(out->unknown_keys, text_excerpt(text_of(field->key)).string);
 }
 
 void keys_refuse_unknown(struct fields *fields, const char *program)
 {
-    for (const struct field *field = fields->items; field < fields->items + fields->count; field++) {
+    for (const struct field *field = fields->items; field && field < fields->items + fields->count; field++) {
         if (is_unknown(field)) {
             fields_refuse(fields, field->line,
                           "'%s' is not a key of %s, and may change the picture; if it does not, delete it",

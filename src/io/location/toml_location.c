@@ -22,7 +22,7 @@ static void check_places(struct fields *fields, const char *const keys[4])
     static const char *const names[4] = {"real re", "imag im", "zoom", "iterations"};
     for (size_t k = 0; k < COUNT_OF(names); k++) {
         const size_t count = fields_find(fields, keys[k]) ? 0 : fields->count;
-        for (const struct field *field = fields->items; field < fields->items + count; field++) {
+        for (const struct field *field = fields->items; field && field < fields->items + count; field++) {
             const char *dot = strrchr(field->key, '.');
             const bool is_other =
                 text_starts(text_of(field->key), "reference.") || text_starts(text_of(field->key), "newton.");
