@@ -1,44 +1,83 @@
-# Embeds each kernel module as machine code for several GPU generations, and as PTX for later ones.
+# Embeds each kernel module as machine code for several GPU generations, and as PTX for the others.
 set(ORBRAY_CUDA_ARCHITECTURES "60;70;75;80;90;100;120" CACHE STRING
     "Compute capabilities, oldest first; those that nvcc does not know are left out")
+option(ORBRAY_CUDA_LOCAL "Of those, compile only what this machine's GPUs need" OFF)
 set(ORBRAY_CUDA_FLAGS "" CACHE STRING "More flags for nvcc")
+set(ORBRAY_CUDA_FROM "" CACHE PATH "Another build folder of the same sources, whose finished kernels are taken")
 
-if(ORBRAY_CUDA)
-  find_program(ORBRAY_NVCC nvcc PATHS /usr/local/cuda/bin)
-endif()
-if(ORBRAY_CUDA AND ORBRAY_NVCC)
-  get_filename_component(nvcc_folder ${ORBRAY_NVCC} REALPATH)
-  get_filename_component(nvcc_folder ${nvcc_folder} DIRECTORY)
-  find_path(ORBRAY_CUDA_INCLUDE cuda.h HINTS ${nvcc_folder}/../include)
+# Sets `architectures`, and `code_flags` to make them.
+function(choose_generations)
   execute_process(COMMAND ${ORBRAY_NVCC} --list-gpu-code OUTPUT_VARIABLE known_code ERROR_QUIET)
   foreach(architecture IN LISTS ORBRAY_CUDA_ARCHITECTURES)
     if(known_code MATCHES "sm_${architecture}\n")
-      list(APPEND architectures ${architecture})
-      list(APPEND code_flags -gencode arch=compute_${architecture},code=sm_${architecture})
+      list(APPEND known ${architecture})
     endif()
   endforeach()
+  if(NOT known)
+    return()
+  endif()
+  # The oldest PTX serves the generations between the listed ones, and the newest those to come.
+  list(GET known 0 -1 as_ptx)
+  set(as_code ${known})
+  if(ORBRAY_CUDA_LOCAL)
+    list(GET known 0 as_ptx)
+    set(as_code "")
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE present ERROR_QUIET)
+    string(REGEX MATCHALL "[0-9]+\\.[0-9]" present "${present}")
+    # Machine code runs on the later minor versions of its major one.
+    foreach(capability IN LISTS present)
+      string(REPLACE "." "" capability ${capability})
+      foreach(architecture IN LISTS known)
+        math(EXPR end "${architecture} / 10 * 10 + 10")
+        if(NOT capability LESS architecture AND capability LESS end)
+          list(APPEND as_code ${architecture})
+        endif()
+      endforeach()
+    endforeach()
+    list(REMOVE_DUPLICATES as_code)
+  endif()
+  list(REMOVE_DUPLICATES as_ptx)
+  list(TRANSFORM as_code REPLACE ".+" "-gencode=arch=compute_\\0,code=sm_\\0")
+  list(TRANSFORM as_ptx REPLACE ".+" "-gencode=arch=compute_\\0,code=compute_\\0")
+  set(architectures ${known} PARENT_SCOPE)
+  set(code_flags ${as_code} ${as_ptx} PARENT_SCOPE)
+endfunction()
+
+if(ORBRAY_CUDA AND ORBRAY_CUDA_FROM)
+  load_cache(${ORBRAY_CUDA_FROM} READ_WITH_PREFIX other_ ORBRAY_NVCC ORBRAY_CUDA_ARCHITECTURES)
+  set(ORBRAY_NVCC ${other_ORBRAY_NVCC})
+  set(ORBRAY_CUDA_ARCHITECTURES ${other_ORBRAY_CUDA_ARCHITECTURES})
+elseif(ORBRAY_CUDA)
+  find_program(ORBRAY_NVCC nvcc PATHS /usr/local/cuda/bin)
+endif()
+if(ORBRAY_CUDA AND ORBRAY_NVCC)
+  get_filename_component(toolkit ${ORBRAY_NVCC} REALPATH)
+  get_filename_component(toolkit ${toolkit}/../.. ABSOLUTE)
+  # The header must be this nvcc's, since it tells which drivers will do.
+  unset(ORBRAY_CUDA_INCLUDE CACHE)
+  find_path(ORBRAY_CUDA_INCLUDE cuda.h NO_CMAKE_PATH NO_CMAKE_ENVIRONMENT_PATH NO_CMAKE_FIND_ROOT_PATH
+            HINTS ${toolkit}/include ${toolkit}/targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
+  choose_generations()
 endif()
 if(NOT architectures OR NOT ORBRAY_CUDA_INCLUDE)
-  message(NOTICE "Building without CUDA: it needs ORBRAY_CUDA=ON and nvcc 11.2 or later.")
+  if(ORBRAY_CUDA)
+    leave_out(CUDA "nvcc 11.2 or later was not found")
+  endif()
   target_compile_definitions(orbray PRIVATE WITHOUT_CUDA)
   return()
 endif()
 
-list(GET architectures 0 oldest)
-list(GET architectures -1 newest)
-list(APPEND code_flags -gencode arch=compute_${newest},code=compute_${newest})
-# For the generations between the listed ones.
-if(NOT oldest EQUAL newest)
-  list(APPEND code_flags -gencode arch=compute_${oldest},code=compute_${oldest})
-endif()
-
 file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS src/kernel/*.h)
 foreach(module IN LISTS kernel_modules)
+  if(ORBRAY_CUDA_FROM)
+    embed_file(cuda_image_${module} ${ORBRAY_CUDA_FROM}/cuda/${module}.fatbin)
+    continue()
+  endif()
   set(image ${PROJECT_BINARY_DIR}/cuda/${module}.fatbin)
   add_custom_command(
     OUTPUT ${image}
-    COMMAND ${ORBRAY_NVCC} --fatbin --fmad=false ${code_flags} ${ORBRAY_CUDA_FLAGS} -I${PROJECT_SOURCE_DIR}/src
-            -DKERNEL_MODULE=${module} "-DKERNEL_SOURCE=\"kernel/${module}/kernels.h\""
+    COMMAND ${ORBRAY_NVCC} --fatbin --fmad=false -Wno-deprecated-gpu-targets ${code_flags} ${ORBRAY_CUDA_FLAGS}
+            -I${PROJECT_SOURCE_DIR}/src -DKERNEL_MODULE=${module} "-DKERNEL_SOURCE=\"kernel/${module}/kernels.h\""
             ${PROJECT_SOURCE_DIR}/src/device/cuda/entries.cu -o ${image}
     DEPENDS src/device/cuda/entries.cu ${kernel_headers}
     COMMENT "Building CUDA kernels: ${module}"
@@ -46,6 +85,8 @@ foreach(module IN LISTS kernel_modules)
   embed_file(cuda_image_${module} ${image})
 endforeach()
 
-target_sources(orbray PRIVATE src/device/cuda/cuda.c src/device/cuda/driver.c src/device/cuda/ferry.c)
-target_include_directories(orbray SYSTEM PRIVATE ${ORBRAY_CUDA_INCLUDE})
-set_source_files_properties(src/device/cuda/cuda.c PROPERTIES COMPILE_DEFINITIONS OLDEST_ARCHITECTURE=${oldest})
+list(GET architectures 0 oldest)
+file(GLOB cuda_sources CONFIGURE_DEPENDS src/device/cuda/*.c)
+target_sources(orbray PRIVATE ${cuda_sources})
+set_source_files_properties(${cuda_sources} PROPERTIES COMPILE_OPTIONS "-isystem;${ORBRAY_CUDA_INCLUDE}"
+                            COMPILE_DEFINITIONS OLDEST_ARCHITECTURE=${oldest})

@@ -43,6 +43,20 @@ file(READ src/figure/font/LICENSE font_licence)
 file(CONFIGURE OUTPUT copyright CONTENT "${licence}\nThe embedded font:\n\n${font_licence}" @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/copyright TYPE DOC)
 
+# The Python package beside the installed library, as in a conda environment.
+set(ORBRAY_PYTHON_FOLDER "" CACHE STRING "Where the Python package is installed, relative to the prefix; none if empty")
+if(ORBRAY_PYTHON_FOLDER)
+  file(RELATIVE_PATH library_from_python ${CMAKE_INSTALL_PREFIX}/${ORBRAY_PYTHON_FOLDER}/orbray ${CMAKE_INSTALL_FULL_LIBDIR})
+  file(CREATE_LINK ${library_from_python}/liborbray.so.0 ${PROJECT_BINARY_DIR}/embedded/liborbray.so.0 SYMBOLIC)
+  install(FILES ${python_files} ${PROJECT_BINARY_DIR}/embedded/liborbray.so.0 DESTINATION ${ORBRAY_PYTHON_FOLDER}/orbray)
+endif()
+
+# What a wheel holds beside the Python files. auditwheel's own starter would not find the command after
+# `pip install --user`.
+install(FILES $<TARGET_FILE:orbray_shared> DESTINATION orbray RENAME liborbray.so.0 COMPONENT wheel EXCLUDE_FROM_ALL)
+install(TARGETS orbray_command DESTINATION orbray/bin COMPONENT wheel EXCLUDE_FROM_ALL)
+install(FILES python/_orbray_command.py DESTINATION . COMPONENT wheel EXCLUDE_FROM_ALL)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};orbray;main;/")
 set(CPACK_PACKAGE_CONTACT "The orbray project")
@@ -54,5 +68,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS ${websockets_package})
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, ocl-icd-libopencl1")
 include(CPack)

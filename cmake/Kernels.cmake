@@ -2,12 +2,32 @@
 file(GLOB module_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src/kernel src/kernel/*/kernels.h)
 string(REPLACE "/kernels.h" "" kernel_modules "${module_headers}")
 
+option(ORBRAY_CPU_LOCAL "Compile the CPU's kernels only for this machine's widest vectors" OFF)
+
 # src/device/cpu/cpu.c tests for the same features at run time.
 set(instruction_sets baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   list(APPEND instruction_sets avx2 avx512)
   set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mprfchw)
   set(avx512_flags ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+  if(ORBRAY_CPU_LOCAL)
+    file(STRINGS /proc/cpuinfo features REGEX "^flags" LIMIT_COUNT 1)
+    if(features MATCHES " avx512vl")
+      set(instruction_sets avx512)
+    elseif(features MATCHES " avx2")
+      set(instruction_sets avx2)
+    else()
+      set(instruction_sets baseline)
+    endif()
+  endif()
+endif()
+list(TRANSFORM instruction_sets TOUPPER OUTPUT_VARIABLE built_sets)
+list(TRANSFORM built_sets PREPEND WITH_)
+set_source_files_properties(src/device/cpu/cpu.c PROPERTIES COMPILE_DEFINITIONS "${built_sets}")
+
+# UBSan's tests of pointers keep vectors out of registers, which makes kernels four times as slow. ASan sees each access.
+if(ORBRAY_SANITIZE)
+  set(spared_checks -fno-sanitize=null,object-size,pointer-overflow,alignment)
 endif()
 # As on a GPU, items race on purpose where the result is the same.
 foreach(module IN LISTS kernel_modules)
@@ -16,7 +36,7 @@ foreach(module IN LISTS kernel_modules)
     target_compile_definitions(kernels_${module}_${isa} PRIVATE
       KERNEL_MODULE=${module} KERNEL_ISA=${isa} KERNEL_SOURCE="kernel/${module}/kernels.h")
     target_compile_options(kernels_${module}_${isa} PRIVATE ${${isa}_flags} -fno-trapping-math -fno-sanitize=thread
-                           $<$<CONFIG:Release>:-O3>)
+                           ${spared_checks} $<$<CONFIG:Release>:-O3>)
     target_sources(orbray PRIVATE $<TARGET_OBJECTS:kernels_${module}_${isa}>)
   endforeach()
 endforeach()

@@ -1,5 +1,5 @@
 # The shared and the static library, of which only the public functions can be seen.
-set(dependencies ${LIBRARIES_LDFLAGS} -pthread -ldl -lm)
+set(dependencies ${library_flags} -pthread -ldl -lm)
 
 # Hidden names would still clash with a program's own in an archive, so everything is first linked into one object.
 set(whole ${PROJECT_BINARY_DIR}/orbray.o)
@@ -18,12 +18,9 @@ set_target_properties(orbray_static PROPERTIES EXPORT_NAME static)
 add_library(orbray_shared SHARED ${whole})
 # Make would otherwise join the objects for both at once.
 add_dependencies(orbray_shared orbray_static)
-target_link_libraries(orbray_shared PRIVATE PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
-target_link_options(orbray_shared PRIVATE LINKER:--as-needed,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
-set_target_properties(orbray_shared PROPERTIES EXPORT_NAME orbray SOVERSION 0)
-if(NOT SKBUILD)
-  set_target_properties(orbray_shared PROPERTIES VERSION ${PROJECT_VERSION})
-endif()
+target_link_libraries(orbray_shared PRIVATE ${library_targets} Threads::Threads ${CMAKE_DL_LIBS} m)
+target_link_options(orbray_shared PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+set_target_properties(orbray_shared PROPERTIES EXPORT_NAME orbray SOVERSION 0 VERSION ${PROJECT_VERSION})
 set_target_properties(orbray_static orbray_shared PROPERTIES OUTPUT_NAME orbray LINKER_LANGUAGE C)
 
 # abidiff reads the public types from the debugging information.

@@ -1,7 +1,9 @@
 # Embeds each kernel module as one text of OpenCL C, for the device's driver to compile.
 find_path(ORBRAY_OPENCL_INCLUDE CL/cl.h)
 if(NOT ORBRAY_OPENCL OR NOT ORBRAY_OPENCL_INCLUDE)
-  message(NOTICE "Building without OpenCL: it needs ORBRAY_OPENCL=ON and OpenCL's C headers.")
+  if(ORBRAY_OPENCL)
+    leave_out(OpenCL "its C headers were not found")
+  endif()
   target_compile_definitions(orbray PUBLIC WITHOUT_OPENCL)
   return()
 endif()

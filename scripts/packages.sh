@@ -10,22 +10,22 @@ for group; do
     --list) ;;
     build)
         wanted="$wanted gcc libc6-dev make cmake pkg-config opencl-c-headers"
-        wanted="$wanted libjpeg-dev zlib1g-dev libdeflate-dev libjansson-dev libopenexr-dev libstb-dev libmpfr-dev"
-        wanted="$wanted libzstd-dev libcivetweb-dev"
+        wanted="$wanted$(awk '!/^#/ { printf " %s", $2 }' "$(dirname "$0")/../packaging/libraries.txt")"
         if command -v nvcc >/dev/null; then wanted="$wanted g++"; fi
         ;;
     demo) wanted="$wanted python3-numpy" ;;
     test)
-        wanted="$wanted libcmocka-dev libpng-dev python3-numpy python3-pil python3-pytest python3-pytest-xdist"
+        wanted="$wanted libcmocka-dev python3-numpy python3-pil python3-pytest python3-pytest-xdist"
         wanted="$wanted ocl-icd-libopencl1 pocl-opencl-icd python3-jsonschema openexr"
         wanted="$wanted ffmpeg libopenmpi-dev openmpi-bin chromium python3-websocket python3-pip"
         wanted="$wanted g++ abigail-tools man-db zsh bash-completion python3-ase python3-mdanalysis python3-pandas"
         ;;
     lint) wanted="$wanted clang clang-format clang-tidy shellcheck python3-venv eslint node-typescript" ;;
-    dist) wanted="$wanted patchelf dpkg-dev file python3-venv" ;;
-    test-dist) wanted="$wanted clang git python3-venv python3-pytest python3-numpy python3-pil" ;;
-    fuzz) wanted="$wanted clang libclang-rt-dev" ;;
-    aarch64) wanted="$wanted gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user mmdebstrap" ;;
+    dist) wanted="$wanted make cmake pkg-config binutils xz-utils python3-venv" ;;
+    deb) wanted="$wanted dpkg-dev file" ;;
+    test-dist) wanted="$wanted clang git python3-pip python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-websocket" ;;
+    sanitize) wanted="$wanted clang libclang-rt-dev ninja-build" ;;
+    aarch64) wanted="$wanted gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user mmdebstrap ninja-build" ;;
     *) echo "packages.sh: unknown group '$group'" >&2 && exit 2 ;;
     esac
 done

@@ -1,7 +1,7 @@
 # Each test_*.c is one cmocka program; support/ is linked into all of them.
-pkg_check_modules(TEST_LIBRARIES QUIET IMPORTED_TARGET cmocka libpng)
-if(NOT TEST_LIBRARIES_FOUND)
-  message(STATUS "The tests are left out: they need cmocka and libpng")
+pkg_check_modules(TEST_LIBRARIES QUIET IMPORTED_TARGET cmocka)
+if(NOT (TEST_LIBRARIES_FOUND AND WITH_OPENEXR AND WITH_MPFR))
+  leave_out("the tests" "they need cmocka, OpenEXR and MPFR")
   return()
 endif()
 
@@ -10,6 +10,10 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC orbray PkgConfig::TEST_LIBRARIES)
+# cmocka 2 renames macros, and cmocka 1 lacks the new names.
+if(TEST_LIBRARIES_VERSION VERSION_GREATER_EQUAL 2)
+  target_compile_options(test_support PUBLIC -Wno-deprecated-declarations)
+endif()
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 if(NOT opencl_sources)
@@ -26,5 +30,20 @@ file(STRINGS faults/injection.c wrapped REGEX "^WRAP\\(")
 list(TRANSFORM wrapped REPLACE "^WRAP\\([^,]*, ([a-z0-9_]+),.*" "LINKER:--wrap=\\1")
 target_sources(test_faults PRIVATE faults/injection.c)
 target_link_options(test_faults PRIVATE ${wrapped})
+
+# The programs that run on every device, as one for `make test-gpu`, so that its bundle holds the kernels once.
+foreach(source IN LISTS test_sources)
+  get_filename_component(name ${source} NAME_WE)
+  file(STRINGS ${source} uses_devices REGEX "run_on_every_device")
+  if(uses_devices AND NOT name STREQUAL test_faults)
+    file(CONFIGURE OUTPUT gpu/${name}.c CONTENT "#define main run_${name}\nint main(void);\n#include \"${source}\"\n")
+    list(APPEND device_tests ${CMAKE_CURRENT_BINARY_DIR}/gpu/${name}.c)
+    string(APPEND listed_tests " EACH(${name})")
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT gpu/programs.h CONTENT "#define DEVICE_TESTS(EACH)${listed_tests}\n")
+add_executable(device_tests EXCLUDE_FROM_ALL gpu/main.c ${device_tests})
+target_include_directories(device_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gpu)
+target_link_libraries(device_tests PRIVATE test_support)
 
 add_subdirectory(fuzz)

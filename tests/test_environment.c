@@ -63,13 +63,13 @@ static void write_text(const char *text)
     fclose(file);
 }
 
-static void write_png(int type, int depth)
+static void write_png(int type, int depth, int interlace)
 {
     FILE *file = fopen(path, "wb");
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
-    png_set_IHDR(png, info, WIDTH, HEIGHT, depth, type, 0, 0, 0);
+    png_set_IHDR(png, info, WIDTH, HEIGHT, depth, type, interlace, 0, 0);
     png_color palette[256];
     for (int i = 0; i < 256; i++)
         palette[i] = (png_color){(uint8_t)(255 - i), (uint8_t)(255 - i), (uint8_t)(255 - i)};
@@ -78,7 +78,9 @@ static void write_png(int type, int depth)
     png_write_info(png, info);
     const size_t channels = png_get_channels(png, info), bytes = (size_t)depth / 8;
     uint64_t seed = 1;
-    for (size_t y = 0; y < HEIGHT; y++) {
+    for (size_t n = 0, rows = HEIGHT * (size_t)png_set_interlace_handling(png); n < rows; n++) {
+        const size_t y = n % HEIGHT;
+        seed = y == 0 ? 1 : seed;
         uint8_t row[WIDTH * 8];
         for (size_t i = 0; i < sizeof row; i++)
             row[i] = (uint8_t)(test_random(&seed) * 256);
@@ -99,10 +101,10 @@ static void png_is_decoded_from_srgb(void **state)
     (void)state;
     static const int types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
     for (size_t i = 0; i < 2 * COUNT_OF(types); i++) {
-        write_png(types[i / 2], i & 1 ? 16 : 8);
+        write_png(types[i / 2], i & 1 ? 16 : 8, i % 3 == 0);
         assert_reads(1e-6);
     }
-    write_png(PNG_COLOR_TYPE_PALETTE, 8);
+    write_png(PNG_COLOR_TYPE_PALETTE, 8, PNG_INTERLACE_NONE);
     assert_reads(1e-6);
     assert_refused_when_cut();
 }
@@ -207,6 +209,42 @@ static void exr_halves_are_read_in_every_compression(void **state)
     assert_refused_when_cut();
 }
 
+/* The colours are smooth, so their subsampling costs little. Its windows have even corners and sizes. */
+static void exr_chroma_becomes_rgb(void **state)
+{
+    (void)state;
+    enum { SIDE = 64 };
+    static ImfRgba pixels[SIDE][SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        ImfRgba *pixel = &pixels[i / SIDE][i % SIDE];
+        ImfFloatToHalf(2 + (float)(i % SIDE) / SIDE, &pixel->r);
+        ImfFloatToHalf(1.5f, &pixel->g);
+        ImfFloatToHalf(1 + (float)(i - i % SIDE) / (SIDE * SIDE), &pixel->b);
+    }
+    for (int compression = 0; compression <= IMF_DWAB_COMPRESSION; compression++) {
+        ImfHeader *header = ImfNewHeader();
+        ImfHeaderSetDataWindow(header, 0, 0, SIDE - 1, SIDE - 1);
+        ImfHeaderSetCompression(header, compression);
+        ImfOutputFile *file = ImfOpenOutputFile(path, header, IMF_WRITE_YC);
+        assert_true(ImfOutputSetFrameBuffer(file, *pixels, 1, SIDE) && ImfOutputWritePixels(file, SIDE));
+        ImfCloseOutputFile(file);
+        ImfDeleteHeader(header);
+        struct panorama panorama;
+        assert_ok(environment_read(path, &panorama));
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            const ImfRgba *pixel = &pixels[i / SIDE][i % SIDE];
+            const struct k_float4 found = panorama.texels[i];
+            if (!(fabsf(found.x / ImfHalfToFloat(pixel->r) - 1) + fabsf(found.y / ImfHalfToFloat(pixel->g) - 1) +
+                      fabsf(found.z / ImfHalfToFloat(pixel->b) - 1) <
+                  0.1f))
+                fail_msg("compression %d, texel %d: %g, %g, %g", compression, i, found.x, found.y, found.z);
+        }
+        panorama_release(&panorama);
+    }
+}
+
+static exr_pixel_type_t stored_type = EXR_PIXEL_FLOAT;
+
 static exr_context_t begin_floats(const char *letters, exr_compression_t compression, bool tiled, int width, int height)
 {
     exr_context_t context;
@@ -218,7 +256,7 @@ static exr_context_t begin_floats(const char *letters, exr_compression_t compres
                                               EXR_LINEORDER_INCREASING_Y, compression));
     assert_false(tiled && exr_set_tile_descriptor(context, 0, TILE, TILE, EXR_TILE_ONE_LEVEL, EXR_TILE_ROUND_DOWN));
     for (; *letters; letters++)
-        assert_false(exr_add_channel(context, 0, (char[]){*letters, 0}, EXR_PIXEL_FLOAT, 0, 1, 1));
+        assert_false(exr_add_channel(context, 0, (char[]){*letters, 0}, stored_type, 0, 1, 1));
     assert_false(exr_write_header(context));
     return context;
 }
@@ -237,6 +275,8 @@ static void write_floats(const char *letters, exr_compression_t compression, boo
                 exr_coding_channel_info_t *channel = &pipeline.channels[i];
                 const size_t place = strcspn(letters, channel->channel_name) % 3;
                 channel->encode_from_ptr = (const uint8_t *)&expected[y * WIDTH + x][place];
+                channel->user_data_type = EXR_PIXEL_FLOAT;
+                channel->user_bytes_per_element = sizeof(float);
                 channel->user_pixel_stride = sizeof expected[0];
                 channel->user_line_stride = WIDTH * sizeof expected[0];
             }
@@ -261,6 +301,16 @@ static void exr_floats_keep_a_sun_beyond_halves(void **state)
         }
     }
     assert_refused_when_cut();
+}
+
+static void exr_halves_beside_other_channels_are_read(void **state)
+{
+    (void)state;
+    stored_type = EXR_PIXEL_HALF;
+    expect_slopes(false);
+    write_floats("RGBZ", EXR_COMPRESSION_ZIP, false);
+    stored_type = EXR_PIXEL_FLOAT;
+    assert_reads(0);
 }
 
 static void values_become_finite_and_not_negative(void **state)
@@ -303,7 +353,9 @@ int main(void)
         cmocka_unit_test(jpeg_is_decoded_from_srgb),
         cmocka_unit_test(radiance_is_read_with_and_without_runs),
         cmocka_unit_test(exr_halves_are_read_in_every_compression),
+        cmocka_unit_test(exr_chroma_becomes_rgb),
         cmocka_unit_test(exr_floats_keep_a_sun_beyond_halves),
+        cmocka_unit_test(exr_halves_beside_other_channels_are_read),
         cmocka_unit_test(values_become_finite_and_not_negative),
         cmocka_unit_test(other_files_are_refused_with_the_cause),
     };

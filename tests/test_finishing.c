@@ -100,13 +100,14 @@ static void labels_are_filled_in(void **state)
 static void the_font_has_the_signs_and_kerns(void **state)
 {
     (void)state;
-    struct font font;
-    font_open(&font);
+    struct font font = {0};
+    assert_ok(font_open(&font));
     const char *text = "Åµμ°±×·−…→≤≈∞√⟨⟩ΔΩαωЖяéšł⁰¹²³⁴⁵⁶⁷⁸⁹⁻₀₉\u212b";
     for (struct pen pen = {.next = text, .end = text + strlen(text)}; font_advance(&font, &pen);)
         assert_int_not_equal(pen.glyph, 0);
     assert_true(font_width(&font, "AV") < font_width(&font, "A") + font_width(&font, "V") - 0.02);
     assert_true(font_width(&font, "111") == font_width(&font, "000"));
+    font_close(&font);
 }
 
 static const struct film_options white = {.background = {{1, 1, 1}, {1, 1, 1}, false}};
@@ -164,7 +165,7 @@ static void a_legend_fits_and_owns_up_to_the_rest(void **state)
     uint64_t seed = 2;
     for (int trial = 0; trial < 200; trial++) {
         struct page page = {.em = 30, .area = {0, 0, 700 + 1500 * test_random(&seed), 700 + 1500 * test_random(&seed)}};
-        font_open(&page.font);
+        assert_ok(font_open(&page.font));
         legend.count = 1 + (size_t)(100 * pow(test_random(&seed), 2));
         for (size_t i = 0; i < LEGEND_MAX_ENTRIES; i++)
             sprintf(legend.entries[i].name, "%0*zu", 1 + trial % 3 * (trial % 30), i);
@@ -181,10 +182,11 @@ static void a_legend_fits_and_owns_up_to_the_rest(void **state)
         assert_in_range(balls, MIN(legend.count, 3), legend.count);
         char rest[48];
         const size_t length = (size_t)sprintf(rest, "and %zu more", legend.count - balls);
-        for (size_t i = 0; balls < legend.count && i < length; i++)
-            assert_int_equal(panel.marks[panel.count - length + i].glyph,
-                             stbtt_FindGlyphIndex(&page.font.info, rest[i]));
+        struct pen pen = {.next = rest, .end = rest + length};
+        for (size_t i = 0; balls < legend.count && font_advance(&page.font, &pen); i++)
+            assert_int_equal(panel.marks[panel.count - length + i].glyph, pen.glyph);
         panel_release(&panel);
+        font_close(&page.font);
     }
 }
 

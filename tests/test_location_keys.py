@@ -129,3 +129,8 @@ def test_a_photo_s_comment_is_no_location(orbray, tmp_path):
     chunks.add_text("Comment", "Zoom: 2")
     Image.new("RGB", (3, 2)).save(tmp_path / "a.png", pnginfo=chunks)
     assert "not a location" in orbray("fractal", "a.png", status=1).stderr
+
+
+def test_an_entry_without_keys_is_refused(orbray, tmp_path):
+    (tmp_path / "a.par").write_text("Empty {\n  }\n")
+    assert "a.par:1: the entry has no type" in orbray("info", "a.par", status=1).stderr

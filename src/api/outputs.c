@@ -47,6 +47,7 @@ static orbray_status choose_format(struct outputs *outputs, const char *name, co
     if ((outputs->video = video_format_for(name)))
         return choose_video_frames(outputs, settings);
     TRY(image_format_for(name, &outputs->format));
+    TRY(image_format_check(outputs->format));
     return outputs_check_format(outputs->format, settings->background.transparent, settings->bit_depth);
 }
 

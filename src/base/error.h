@@ -11,6 +11,11 @@ __attribute__((format(printf, 1, 2))) void error_format(const char *format, ...)
 /* Records a message and yields `status`. A macro, so that static analysis sees the value. */
 #define error_set(status, ...) (error_format(__VA_ARGS__), (status))
 
+/* For a feature that the build left out, since it did not find the library. */
+#define error_left_out(feature, library)                                                                          \
+    error_set(ORBRAY_ERROR_ARGUMENT, "%s needs %s, which this build of orbray lacks: install it and build again", \
+              feature, library)
+
 /* Returns from the enclosing function if `call` fails. */
 #define TRY(call)                           \
     do {                                    \

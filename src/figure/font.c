@@ -7,13 +7,50 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <ft2build.h>
+#include FT_ADVANCES_H
+#include FT_FREETYPE_H
+#include FT_OUTLINE_H
+
 #define NOT_A_CHARACTER 0xfffd
+/* FreeType places points in these parts of a pixel. */
+#define SUBPIXELS 64
 
-extern const char figure_font[];
+extern const char figure_font[], figure_font_end[];
 
-void font_open(struct font *font)
+static orbray_status no_memory(void)
 {
-    stbtt_InitFont(&font->info, (const unsigned char *)figure_font, 0);
+    return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the lettering");
+}
+
+orbray_status font_open(struct font *font)
+{
+    return FT_Init_FreeType(&font->library) == 0 &&
+                   FT_New_Memory_Face(font->library, (const FT_Byte *)figure_font, figure_font_end - figure_font, 0,
+                                      &font->face) == 0
+               ? ORBRAY_OK
+               : no_memory();
+}
+
+void font_close(struct font *font)
+{
+    FT_Done_FreeType(font->library);
+}
+
+/* In the font's own units. It lasts until the next is loaded. NULL without memory. */
+static FT_Outline *load_outline(const struct font *font, int glyph)
+{
+    return FT_Load_Glyph(font->face, (FT_UInt)glyph, FT_LOAD_NO_SCALE) == 0 ? &font->face->glyph->outline : NULL;
+}
+
+/* False for a glyph that draws nothing. */
+static bool find_box(const struct font *font, int glyph, FT_BBox *box)
+{
+    const FT_Outline *outline = load_outline(font, glyph);
+    if (!outline || outline->n_points == 0)
+        return false;
+    FT_Outline_Get_CBox(outline, box);
+    return true;
 }
 
 static uint32_t next_character(struct pen *pen)
@@ -43,21 +80,22 @@ bool font_advance(const struct font *font, struct pen *pen)
 {
     if (pen->next >= pen->end)
         return false;
-    const double unit = stbtt_ScaleForMappingEmToPixels(&font->info, 1);
+    const double unit = 1.0 / font->face->units_per_EM;
     const struct pen before = *pen;
     pen->character = next_character(pen);
-    pen->glyph = stbtt_FindGlyphIndex(&font->info, (int)look_alike(pen->character));
-    int advance;
-    stbtt_GetGlyphHMetrics(&font->info, pen->glyph, &advance, NULL);
-    pen->x = pen->width + (before.glyph ? unit * stbtt_GetGlyphKernAdvance(&font->info, before.glyph, pen->glyph) : 0);
-    pen->width = pen->x + unit * advance;
+    pen->glyph = (int)FT_Get_Char_Index(font->face, look_alike(pen->character));
+    FT_Fixed advance = 0;
+    FT_Vector kerning = {0};
+    FT_Get_Advance(font->face, (FT_UInt)pen->glyph, FT_LOAD_NO_SCALE, &advance);
+    FT_Get_Kerning(font->face, (FT_UInt)before.glyph, (FT_UInt)pen->glyph, FT_KERNING_UNSCALED, &kerning);
+    pen->x = pen->width + unit * (double)kerning.x;
+    pen->width = pen->x + unit * (double)advance;
     pen->rise = 0;
     /* An accent that follows its letter, as in a decomposed Å, is centred over it. */
-    int left, bottom, right, top, letter_top;
-    if (advance == 0 && stbtt_GetGlyphBox(&font->info, pen->glyph, &left, &bottom, &right, &top) &&
-        stbtt_GetGlyphBox(&font->info, before.glyph, NULL, NULL, NULL, &letter_top)) {
-        pen->x = (before.x + before.width - unit * (left + right)) / 2;
-        pen->rise = fmax(unit * letter_top - FONT_X_HEIGHT, 0);
+    FT_BBox accent, letter;
+    if (advance == 0 && find_box(font, pen->glyph, &accent) && find_box(font, before.glyph, &letter)) {
+        pen->x = (before.x + before.width - unit * (double)(accent.xMin + accent.xMax)) / 2;
+        pen->rise = fmax(unit * (double)letter.yMax - FONT_X_HEIGHT, 0);
     }
     return true;
 }
@@ -72,15 +110,31 @@ double font_width(const struct font *font, const char *text)
 
 orbray_status font_stencil(const struct font *font, int glyph, double em, double x, double y, struct stencil *out)
 {
-    const float scale = stbtt_ScaleForMappingEmToPixels(&font->info, (float)em);
-    const float shift_x = (float)(x - floor(x)), shift_y = (float)(y - floor(y));
-    int left, top, right, bottom;
-    stbtt_GetGlyphBitmapBoxSubpixel(&font->info, glyph, scale, scale, shift_x, shift_y, &left, &top, &right, &bottom);
-    *out = (struct stencil){(int)floor(x) + left, (int)floor(y) + top, right - left, bottom - top, NULL};
+    FT_Outline *outline = load_outline(font, glyph);
+    if (!outline)
+        return no_memory();
+    /* FreeType's y points up, and the picture's down. */
+    const double scale = em / font->face->units_per_EM;
+    for (int i = 0; i < (int)outline->n_points; i++) {
+        FT_Vector *point = &outline->points[i];
+        *point = (FT_Vector){lround(SUBPIXELS * (x + scale * (double)point->x)),
+                             lround(SUBPIXELS * (scale * (double)point->y - y))};
+    }
+    FT_BBox box;
+    FT_Outline_Get_CBox(outline, &box);
+    const int left = (int)floor((double)box.xMin / SUBPIXELS), right = (int)ceil((double)box.xMax / SUBPIXELS),
+              top = -(int)ceil((double)box.yMax / SUBPIXELS), bottom = -(int)floor((double)box.yMin / SUBPIXELS);
+    FT_Outline_Translate(outline, -(FT_Pos)left * SUBPIXELS, (FT_Pos)bottom * SUBPIXELS);
+    *out = (struct stencil){left, top, right - left, bottom - top, NULL};
     out->cover = calloc((size_t)out->width * (size_t)out->height + 1, 1);
-    if (!out->cover)
-        return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for the lettering");
-    stbtt_MakeGlyphBitmapSubpixel(&font->info, out->cover, out->width, out->height, out->width, scale, scale, shift_x,
-                                  shift_y, glyph);
-    return ORBRAY_OK;
+    const FT_Bitmap bitmap = {.rows = (unsigned)out->height,
+                              .width = (unsigned)out->width,
+                              .pitch = out->width,
+                              .buffer = out->cover,
+                              .num_grays = UINT8_MAX + 1,
+                              .pixel_mode = FT_PIXEL_MODE_GRAY};
+    if (out->cover && FT_Outline_Get_Bitmap(font->library, outline, &bitmap) == 0)
+        return ORBRAY_OK;
+    free(out->cover);
+    return no_memory();
 }

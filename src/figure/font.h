@@ -2,18 +2,21 @@
 #pragma once
 
 #include <orbray/orbray.h>
-#include <stb_truetype.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #define FONT_CAP_HEIGHT 0.727
 #define FONT_X_HEIGHT 0.545
 
+/* One thread at a time may use it. */
 struct font {
-    stbtt_fontinfo info;
+    struct FT_LibraryRec_ *library;
+    struct FT_FaceRec_ *face;
 };
 
-void font_open(struct font *font);
+/* `font` starts zeroed. Even after a failure, it is for font_close(). */
+orbray_status font_open(struct font *font);
+void font_close(struct font *font);
 
 /* Goes through a line, glyph by glyph. Set `next` and `end`, and zero the rest. */
 struct pen {

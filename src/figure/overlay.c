@@ -50,7 +50,7 @@ orbray_status overlay_create(const struct overlay_options *options, const struct
     overlay->caption = caption;
     struct page *page = &overlay->page;
     const double size = film_picture_size(options->width, options->height), border = BORDER * size;
-    font_open(&page->font);
+    TRY(font_open(&page->font));
     page->em = fmin(size / EMS_IN_PICTURE * options->text_scale, LARGEST_EM);
     page->area = (struct rectangle){border, border, options->width - border, options->height - border};
 
@@ -68,8 +68,11 @@ orbray_status overlay_create(const struct overlay_options *options, const struct
 
 void overlay_destroy(struct overlay *overlay)
 {
-    for (int i = 0; overlay && i < PLACE_COUNT; i++)
+    if (!overlay)
+        return;
+    for (int i = 0; i < PLACE_COUNT; i++)
         panel_release(&overlay->panels[i]);
+    font_close(&overlay->page.font);
     free(overlay);
 }
 

@@ -3,7 +3,6 @@
 #include "api/json.h"
 #include "base/task.h"
 
-#include <civetweb.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,35 +20,66 @@ void mailbox_clear(struct mailbox *mailbox)
     mailbox->unseen = 0;
 }
 
-static void replace_page(struct mailbox *mailbox, struct mg_connection *page)
+/* NULL without memory. */
+static struct letter *letter_of(const void *bytes, size_t size, bool is_frame)
 {
-    pthread_mutex_lock(&mailbox->lock);
+    struct letter *letter = malloc(sizeof *letter + LETTER_HEADROOM + size);
+    if (letter) {
+        *letter = (struct letter){.is_frame = is_frame, .size = size};
+        memcpy(letter->room + LETTER_HEADROOM, bytes, size);
+    }
+    return letter;
+}
+
+/* Takes over the message. */
+static struct letter *letter_of_message(json_t *message)
+{
+    char *text = json_dumps(message, JSON_COMPACT);
+    struct letter *letter = text ? letter_of(text, strlen(text), false) : NULL;
+    free(text);
+    json_decref(message);
+    return letter;
+}
+
+/* The caller holds the lock. Either may be NULL. */
+static void enqueue(struct outbox *outbox, struct letter *letter)
+{
+    if (!outbox || !letter) {
+        free(letter);
+        return;
+    }
+    *(outbox->first ? &outbox->last->next : &outbox->first) = letter;
+    outbox->last = letter;
+    outbox->count++;
+    outbox->wake(outbox->context);
+}
+
+/* The caller holds the lock. */
+static void replace_page(struct mailbox *mailbox, struct outbox *page)
+{
     mailbox->page = page;
-    mailbox->connected = page;
-    mailbox->pages += mailbox->connected;
+    mailbox->pages += page != NULL;
     mailbox_clear(mailbox);
     pthread_cond_signal(&mailbox->changed);
+}
+
+void mailbox_connect(struct mailbox *mailbox, struct outbox *page)
+{
+    pthread_mutex_lock(&mailbox->lock);
+    enqueue(mailbox->page, letter_of_message(json_pack("{ss}", "type", "replaced")));
+    replace_page(mailbox, page);
     pthread_mutex_unlock(&mailbox->lock);
 }
 
-void mailbox_connect(struct mailbox *mailbox, struct mg_connection *page)
+void mailbox_disconnect(struct mailbox *mailbox, const struct outbox *page)
 {
-    pthread_mutex_lock(&mailbox->sending);
-    if (mailbox->page)
-        mailbox_reply(mailbox->page, json_pack("{ss}", "type", "replaced"));
-    replace_page(mailbox, page);
-    pthread_mutex_unlock(&mailbox->sending);
-}
-
-void mailbox_disconnect(struct mailbox *mailbox, const struct mg_connection *page)
-{
-    pthread_mutex_lock(&mailbox->sending);
+    pthread_mutex_lock(&mailbox->lock);
     if (mailbox->page == page)
         replace_page(mailbox, NULL);
-    pthread_mutex_unlock(&mailbox->sending);
+    pthread_mutex_unlock(&mailbox->lock);
 }
 
-bool mailbox_post(struct mailbox *mailbox, const struct mg_connection *from, json_t *message)
+bool mailbox_post(struct mailbox *mailbox, const struct outbox *from, json_t *message)
 {
     json_t *dropped = message;
     bool fits = true;
@@ -71,7 +101,7 @@ bool mailbox_post(struct mailbox *mailbox, const struct mg_connection *from, jso
 
 static struct mailbox_news news_of(const struct mailbox *mailbox)
 {
-    return (struct mailbox_news){mailbox->pages, mailbox->connected, mailbox->view,
+    return (struct mailbox_news){mailbox->pages, mailbox->page, mailbox->view,
                                  mailbox->unseen<MAILBOX_MOST_UNSEEN, mailbox->errand_count> 0,
                                  mailbox->errand_count > 0 && is_type(*mailbox->errands, "pick")};
 }
@@ -108,31 +138,42 @@ json_t *mailbox_take_errand(struct mailbox *mailbox)
     return errand;
 }
 
-void mailbox_reply(struct mg_connection *connection, json_t *message)
+struct letter *mailbox_take_letter(struct mailbox *mailbox, struct outbox *outbox)
 {
-    char *text = json_dumps(message, JSON_COMPACT);
-    if (text && connection)
-        mg_websocket_write(connection, MG_WEBSOCKET_OPCODE_TEXT, text, strlen(text));
-    free(text);
-    json_decref(message);
+    pthread_mutex_lock(&mailbox->lock);
+    struct letter *letter = outbox->first;
+    if (letter) {
+        outbox->first = letter->next;
+        outbox->count--;
+    }
+    pthread_mutex_unlock(&mailbox->lock);
+    return letter;
+}
+
+void mailbox_reply(struct mailbox *mailbox, struct outbox *outbox, json_t *message)
+{
+    struct letter *letter = letter_of_message(message);
+    pthread_mutex_lock(&mailbox->lock);
+    enqueue(outbox, letter);
+    pthread_mutex_unlock(&mailbox->lock);
+}
+
+static void send_to_page(struct mailbox *mailbox, struct letter *letter)
+{
+    pthread_mutex_lock(&mailbox->lock);
+    mailbox->unseen += letter && letter->is_frame;
+    enqueue(mailbox->page, letter);
+    pthread_mutex_unlock(&mailbox->lock);
 }
 
 void mailbox_send(struct mailbox *mailbox, json_t *message)
 {
-    pthread_mutex_lock(&mailbox->sending);
-    mailbox_reply(mailbox->page, message);
-    pthread_mutex_unlock(&mailbox->sending);
+    send_to_page(mailbox, letter_of_message(message));
 }
 
 void mailbox_send_frame(struct mailbox *mailbox, const void *bytes, size_t size)
 {
-    pthread_mutex_lock(&mailbox->sending);
-    pthread_mutex_lock(&mailbox->lock);
-    mailbox->unseen++;
-    pthread_mutex_unlock(&mailbox->lock);
-    if (mailbox->page)
-        mg_websocket_write(mailbox->page, MG_WEBSOCKET_OPCODE_BINARY, bytes, size);
-    pthread_mutex_unlock(&mailbox->sending);
+    send_to_page(mailbox, letter_of(bytes, size, true));
 }
 
 json_t *mailbox_notice(const char *type, const char *text)

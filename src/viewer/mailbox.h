@@ -1,15 +1,33 @@
-/* Between the server's threads and the one that renders. One page is served at a time: the latest to connect. */
+/* Between the server's thread and the one that renders. One page is served at a time: the latest to connect. */
 #pragma once
 
 #include <jansson.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
 #define MAILBOX_MOST_ERRANDS 16
 /* So a slow link holds no queue. */
 #define MAILBOX_MOST_UNSEEN 2
 
-struct mg_connection;
+/* For the header of a WebSocket's frame. */
+#define LETTER_HEADROOM 32
+
+/* A message on its way to a page. */
+struct letter {
+    struct letter *next;
+    bool is_frame;
+    size_t size;
+    unsigned char room[]; /* The headroom, and then `size` bytes. */
+};
+
+/* The letters that wait for one connection, oldest first. The mailbox's lock guards them. */
+struct outbox {
+    void (*wake)(void *context); /* Tells the server that there is one more. */
+    void *context;
+    struct letter *first, *last;
+    atomic_uint count;
+};
 
 struct mailbox {
     pthread_mutex_t lock;
@@ -17,25 +35,24 @@ struct mailbox {
     json_t *view; /* The latest that is not yet taken. */
     json_t *errands[MAILBOX_MOST_ERRANDS];
     size_t errand_count;
-    unsigned unseen; /* Frames that the page has not confirmed. */
-    unsigned pages;  /* That have connected so far. */
-    bool connected;
-
-    pthread_mutex_t sending; /* Keeps the connection from closing. */
-    struct mg_connection *page;
+    unsigned unseen;     /* Frames that the page has not confirmed. */
+    unsigned pages;      /* That have connected so far. */
+    struct outbox *page; /* NULL while none is connected. */
 };
 
-#define MAILBOX_EMPTY                                                                                                \
-    {                                                                                                                \
-        .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER, .sending = PTHREAD_MUTEX_INITIALIZER \
+#define MAILBOX_EMPTY                                                          \
+    {                                                                          \
+        .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER \
     }
 void mailbox_clear(struct mailbox *mailbox);
 
 /* For the server. An earlier page is told that it has been replaced. */
-void mailbox_connect(struct mailbox *mailbox, struct mg_connection *page);
-void mailbox_disconnect(struct mailbox *mailbox, const struct mg_connection *page);
+void mailbox_connect(struct mailbox *mailbox, struct outbox *page);
+void mailbox_disconnect(struct mailbox *mailbox, const struct outbox *page);
 /* Takes over the message. Returns false if there is no room for it. */
-bool mailbox_post(struct mailbox *mailbox, const struct mg_connection *from, json_t *message);
+bool mailbox_post(struct mailbox *mailbox, const struct outbox *from, json_t *message);
+/* Gives NULL if none waits. The caller frees it. */
+struct letter *mailbox_take_letter(struct mailbox *mailbox, struct outbox *outbox);
 
 struct mailbox_news {
     unsigned pages;
@@ -52,8 +69,8 @@ json_t *mailbox_take_errand(struct mailbox *mailbox);
 /* Takes over the message, which may be NULL. Any thread may send. */
 void mailbox_send(struct mailbox *mailbox, json_t *message);
 void mailbox_send_frame(struct mailbox *mailbox, const void *bytes, size_t size);
-/* To a connection that the calling thread serves. */
-void mailbox_reply(struct mg_connection *connection, json_t *message);
+/* For the server: to one connection, which need not be the latest. */
+void mailbox_reply(struct mailbox *mailbox, struct outbox *outbox, json_t *message);
 
 /* `type` is "error", "warning" or "note". */
 json_t *mailbox_notice(const char *type, const char *text);

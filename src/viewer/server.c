@@ -1,157 +1,121 @@
 #include "viewer/server.h"
 
 #include "base/error.h"
-#include "viewer/page.h"
-#include "viewer/saver.h"
+#include "viewer/http.h"
 #include "viewer/socket.h"
+#include "viewer/websockets.h"
 
 #include <arpa/inet.h>
-#include <civetweb.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* The same port on every run keeps an ssh tunnel good. */
 #define FIRST_PORT 8420
 #define TRIED_PORTS 20
-#define PLACE_OF_TOKEN "@TOKEN@"
+/* Without a limit, libwebsockets makes a table for every file that the process may open. */
+#define MOST_CONNECTIONS 128
+/* Cookies come from every server on the host, whatever its port. */
+#define MOST_HEADER_BYTES (16 << 10)
+#define MOST_READ_BYTES (64 << 10)
+#define MOST_WRITTEN_BYTES (16 << 20)
 
-#define SAFE_HEADERS                                                                                 \
-    "Cache-Control: no-store\r\nReferrer-Policy: no-referrer\r\nX-Content-Type-Options: nosniff\r\n" \
-    "Content-Security-Policy: default-src 'self'; base-uri 'none'; frame-ancestors 'none'\r\n"       \
-    "Connection: close\r\n"
+_Static_assert(LETTER_HEADROOM >= LWS_PRE, "libwebsockets writes a frame's header before its bytes");
 
-/* Takes as long wherever they differ. */
-static bool starts_with_secret(const char *text, const char *secret)
+/* What libwebsockets keeps for a connection, zeroed at first. */
+struct visit {
+    struct download download;
+    struct socket socket;
+};
+
+static int serve(struct lws *connection, enum lws_callback_reasons event, void *user, void *bytes, size_t size);
+
+static const struct lws_protocols protocols[] = {{.name = "orbray",
+                                                  .callback = serve,
+                                                  .per_session_data_size = sizeof(struct visit),
+                                                  .rx_buffer_size = MOST_READ_BYTES,
+                                                  .tx_packet_size = MOST_WRITTEN_BYTES},
+                                                 {0}};
+
+static struct server *server_of(struct lws *connection)
 {
-    unsigned difference = strnlen(text, SERVER_TOKEN_DIGITS) != SERVER_TOKEN_DIGITS;
-    for (size_t i = 0, length = difference ? 0 : SERVER_TOKEN_DIGITS; i < length; i++)
-        difference |= (unsigned)(text[i] ^ secret[i]);
-    return difference == 0;
+    return websockets.lws_context_user(websockets.lws_get_context(connection));
 }
 
-static bool has_in_query(const struct mg_request_info *request, const char *name, const char *secret)
+static void wake(void *context)
 {
-    char value[SERVER_TOKEN_DIGITS + 1];
-    const char *query = request->query_string;
-    return query && mg_get_var(query, strlen(query), name, value, sizeof value) > 0 &&
-           starts_with_secret(value, secret);
+    websockets.lws_cancel_service(context);
 }
 
-/* What follows "/TOKEN/", or NULL. */
-static const char *name_after_token(const struct server *server, const struct mg_request_info *request)
+/* These results tell libwebsockets what to do with the connection. */
+enum { HANG_UP = -1, GO_ON };
+
+static int go_on_writing(struct lws *connection)
 {
-    const char *path = request->local_uri;
-    return path && *path == '/' && starts_with_secret(path + 1, server->token) && path[1 + SERVER_TOKEN_DIGITS] == '/'
-               ? path + SERVER_TOKEN_DIGITS + 2
-               : NULL;
+    websockets.lws_callback_on_writable(connection);
+    return GO_ON;
 }
 
-/* Any other name may be an attacker's that leads here. The port is free, since a tunnel may change it. */
-static bool is_own_host(const struct server *server, const char *host)
+/* The library keeps what the system does not take at once, and offers no more room until that has gone. */
+static int send_letter(struct lws *connection, struct socket *socket)
 {
-    char name[256], own[256] = "";
-    snprintf(name, sizeof name, "%.*s", (int)(*host == '[' ? strcspn(host, "]") + 1 : strcspn(host, ":")), host);
-    if (strcasecmp(name, "localhost") == 0 || strcmp(name, "127.0.0.1") == 0 || strcmp(name, "[::1]") == 0)
-        return true;
-    gethostname(own, sizeof own - 1);
-    return !server->loopback && (strcasecmp(name, own) == 0 || inet_pton(AF_INET, name, &(struct in_addr){0}) == 1);
+    struct letter *letter = mailbox_take_letter(socket->mailbox, &socket->outbox);
+    if (!letter)
+        return GO_ON;
+    const int sent = websockets.lws_write(connection, letter->room + LETTER_HEADROOM, letter->size,
+                                          letter->is_frame ? LWS_WRITE_BINARY : LWS_WRITE_TEXT);
+    free(letter);
+    return sent < 0 ? HANG_UP : go_on_writing(connection);
 }
 
-static bool is_from_own_page(const struct server *server, const struct mg_connection *connection)
+static int serve(struct lws *connection, enum lws_callback_reasons event, void *user, void *bytes, size_t size)
 {
-    static const char scheme[] = "http://";
-    const char *host = mg_get_header(connection, "Host"), *origin = mg_get_header(connection, "Origin");
-    return host && is_own_host(server, host) &&
-           (!origin ||
-            (strncasecmp(origin, scheme, strlen(scheme)) == 0 && strcasecmp(origin + strlen(scheme), host) == 0));
-}
-
-static int send_text(struct mg_connection *connection, int status, const char *type, const char *text)
-{
-    mg_printf(connection, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n" SAFE_HEADERS "\r\n", status,
-              mg_get_response_code_text(connection, status), type, strlen(text));
-    mg_write(connection, text, strlen(text));
-    return status;
-}
-
-static int refuse(struct mg_connection *connection, int status, const char *cause)
-{
-    return send_text(connection, status, "text/plain; charset=utf-8", cause);
-}
-
-static int send_index(const struct server *server, struct mg_connection *connection)
-{
-    const struct page_file *index = page_find("index.html");
-    char *text = NULL;
-    size_t size;
-    FILE *page = open_memstream(&text, &size);
-    for (const char *rest = index->text, *place; page && *rest; rest = place ? place + strlen(PLACE_OF_TOKEN) : "") {
-        place = strstr(rest, PLACE_OF_TOKEN);
-        fprintf(page, "%.*s%s", (int)(place ? (size_t)(place - rest) : strlen(rest)), rest, place ? server->token : "");
+    struct visit *visit = user;
+    switch (event) {
+    case LWS_CALLBACK_HTTP:
+        http_end(&visit->download);
+        http_answer(server_of(connection), connection, &visit->download);
+        return go_on_writing(connection);
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return visit && http_continue(connection, &visit->download) ? go_on_writing(connection) : HANG_UP;
+    case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
+    case LWS_CALLBACK_CLOSED_HTTP:
+        if (visit)
+            http_end(&visit->download);
+        return GO_ON;
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        return http_admits_socket(server_of(connection), connection, bytes) ? GO_ON : HANG_UP;
+    case LWS_CALLBACK_ESTABLISHED:
+        visit->socket = (struct socket){.mailbox = server_of(connection)->mailbox,
+                                        .outbox = {.wake = wake, .context = websockets.lws_get_context(connection)}};
+        socket_open(&visit->socket, server_of(connection)->greeting);
+        return GO_ON;
+    case LWS_CALLBACK_RECEIVE:
+        return socket_receive(&visit->socket, bytes, size, websockets.lws_frame_is_binary(connection),
+                              websockets.lws_is_final_fragment(connection))
+                   ? GO_ON
+                   : HANG_UP;
+    case LWS_CALLBACK_EVENT_WAIT_CANCELLED:
+        websockets.lws_callback_on_writable_all_protocol(websockets.lws_get_context(connection), protocols);
+        return GO_ON;
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+        return send_letter(connection, &visit->socket);
+    case LWS_CALLBACK_CLOSED:
+        if (visit && visit->socket.mailbox)
+            socket_close(&visit->socket);
+        return GO_ON;
+    default:
+        return GO_ON;
     }
-    const int status = page && fclose(page) == 0 && text ? send_text(connection, 200, page_content_type(index), text)
-                                                         : refuse(connection, 500, "There is not enough memory.\n");
-    free(text);
-    return status;
 }
 
-static int send_picture(const struct server *server, struct mg_connection *connection)
+static void *run(void *context)
 {
-    struct stat status;
-    const int file = saver_open_picture(server->saver);
-    if (file < 0)
-        return refuse(connection, 404, "No picture has been saved.\n");
-    fstat(file, &status);
-    mg_printf(connection, "HTTP/1.1 200 OK\r\nContent-Type: image/png\r\nContent-Length: %jd\r\n" SAFE_HEADERS "\r\n",
-              (intmax_t)status.st_size);
-    char block[1 << 14];
-    ssize_t size;
-    for (off_t sent = 0;
-         (size = pread(file, block, sizeof block, sent)) > 0 && mg_write(connection, block, (size_t)size) > 0;)
-        sent += size;
-    close(file);
-    return 200;
-}
-
-/* Comes before all else in civetweb. Returns 0 to let it open the WebSocket, and otherwise the status that was sent. */
-static int begin_request(struct mg_connection *connection)
-{
-    const struct mg_request_info *request = mg_get_request_info(connection);
-    struct server *server = request->user_data;
-    const char *name = name_after_token(server, request);
-    const bool is_root = request->local_uri && strcmp(request->local_uri, "/") == 0;
-    if (!is_from_own_page(server, connection))
-        return refuse(connection, 403, "This is not the address that `orbray view` printed.\n");
-    if (is_root && has_in_query(request, "once", server->single_use) && !atomic_exchange(&server->used, true)) {
-        mg_printf(connection,
-                  "HTTP/1.1 303 See Other\r\nLocation: /?token=%s\r\nContent-Length: 0\r\n" SAFE_HEADERS "\r\n",
-                  server->token);
-        return 303;
-    }
-    if (!name && !(is_root && has_in_query(request, "token", server->token)))
-        return refuse(connection, 403,
-                      "The token is missing or wrong. Use the whole address that `orbray view` printed.\n");
-    if (strcmp(request->request_method, "GET") != 0)
-        return refuse(connection, 405, "Only GET is served.\n");
-    if (!name)
-        return send_index(server, connection);
-    if (strcmp(name, "socket") == 0)
-        return 0;
-    if (strcmp(name, "picture.png") == 0)
-        return send_picture(server, connection);
-    const struct page_file *file = page_find(name);
-    return file ? send_text(connection, 200, page_content_type(file), file->text)
-                : refuse(connection, 404, "There is no such page.\n");
-}
-
-static int keep_quiet(const struct mg_connection *connection, const char *message)
-{
-    (void)connection, (void)message;
-    return 1;
+    struct server *server = context;
+    while (atomic_load(&server->running) && websockets.lws_service(server->context, 0) >= 0)
+        ;
+    return NULL;
 }
 
 static orbray_status make_secret(char secret[SERVER_TOKEN_DIGITS + 1])
@@ -164,24 +128,50 @@ static orbray_status make_secret(char secret[SERVER_TOKEN_DIGITS + 1])
     return ORBRAY_OK;
 }
 
-/* Without a document root, civetweb serves no file and runs no script. */
+/* Version 4.3 of the library tries for ever to take an address that is forbidden, or is another machine's. */
+static bool may_bind(const char *host, unsigned port)
+{
+    const struct sockaddr_in address = {AF_INET, htons((uint16_t)port), {inet_addr(host)}, {0}};
+    const int trial = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (trial < 0)
+        return false;
+    setsockopt(trial, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
+    const bool bound = bind(trial, (const struct sockaddr *)&address, sizeof address) == 0;
+    close(trial);
+    return bound;
+}
+
+/* Without mounts, libwebsockets serves no file and runs no script. */
 static bool listen_on(struct server *server, const char *host, unsigned port)
 {
-    char place[64];
-    snprintf(place, sizeof place, "%s:%u", host, port);
-    const char *options[] = {"listening_ports",
-                             place,
-                             "num_threads",
-                             "24",
-                             "tcp_nodelay",
-                             "1",
-                             "websocket_timeout_ms",
-                             "15000",
-                             "enable_websocket_ping_pong",
-                             "yes",
-                             NULL};
-    const struct mg_callbacks callbacks = {.begin_request = begin_request, .log_message = keep_quiet};
-    return (server->context = mg_start(&callbacks, server, options)) != NULL;
+    static const lws_retry_bo_t pings = {.secs_since_valid_ping = 15, .secs_since_valid_hangup = 90};
+    const struct lws_context_creation_info setup = {.port = (int)port,
+                                                    .iface = strcmp(host, "0.0.0.0") == 0 ? NULL : host,
+                                                    .protocols = protocols,
+                                                    .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
+                                                               LWS_SERVER_OPTION_DISABLE_IPV6 |
+                                                               LWS_SERVER_OPTION_FAIL_UPON_UNABLE_TO_BIND,
+                                                    .user = server,
+                                                    .uid = (__typeof__(setup.uid))-1,
+                                                    .gid = (__typeof__(setup.gid))-1,
+                                                    .fd_limit_per_thread = MOST_CONNECTIONS,
+                                                    .max_http_header_data = MOST_HEADER_BYTES,
+                                                    .pt_serv_buf_size = MOST_READ_BYTES,
+                                                    .retry_and_idle_policy = &pings};
+    server->context = may_bind(host, port) ? websockets.lws_create_context(&setup) : NULL;
+    struct lws_vhost *site = server->context ? websockets.lws_create_vhost(server->context, &setup) : NULL;
+    if (site)
+        server->port = (unsigned)websockets.lws_get_vhost_listen_port(site);
+    else
+        server_stop(server);
+    return site;
+}
+
+orbray_status server_prepare(void)
+{
+    TRY(websockets_load());
+    websockets.lws_set_log_level(0, NULL);
+    return ORBRAY_OK;
 }
 
 orbray_status server_start(struct server *server, const char *host, unsigned port)
@@ -193,27 +183,28 @@ orbray_status server_start(struct server *server, const char *host, unsigned por
     server->loopback = ntohl(address.s_addr) == INADDR_LOOPBACK;
     TRY(make_secret(server->token));
     TRY(make_secret(server->single_use));
-    mg_init_library(MG_FEATURES_WEBSOCKET);
     for (unsigned tried = 0;
          port == SERVER_USUAL_PORT && tried < TRIED_PORTS && !listen_on(server, host, FIRST_PORT + tried);)
         tried++;
-    if (!server->context && !listen_on(server, host, port == SERVER_USUAL_PORT ? 0 : port)) {
-        mg_exit_library();
+    if (!server->context && !listen_on(server, host, port == SERVER_USUAL_PORT ? 0 : port))
         return error_set(ORBRAY_ERROR_OUTPUT,
                          "cannot listen on %s, port %u: it is in use, or not allowed; --port chooses another", host,
                          port);
-    }
-    struct mg_server_port bound;
-    mg_get_server_ports(server->context, 1, &bound);
-    server->port = (unsigned)bound.port;
-    socket_serve(server);
-    return ORBRAY_OK;
+    server->running = true;
+    const int problem = pthread_create(&server->thread, NULL, run, server);
+    if (problem == 0)
+        return ORBRAY_OK;
+    server->running = false;
+    return error_set(ORBRAY_ERROR_MEMORY, "cannot start the server's thread: %s", strerror(problem));
 }
 
 void server_stop(struct server *server)
 {
-    if (!server->context)
-        return;
-    mg_stop(server->context);
-    mg_exit_library();
+    if (atomic_exchange(&server->running, false)) {
+        wake(server->context);
+        pthread_join(server->thread, NULL);
+    }
+    if (server->context)
+        websockets.lws_context_destroy(server->context);
+    server->context = NULL;
 }

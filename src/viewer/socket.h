@@ -1,6 +1,19 @@
 /* Turns what arrives on a WebSocket into messages in the mailbox. docs/viewer.md lists them. */
 #pragma once
 
-#include "viewer/server.h"
+#include "viewer/mailbox.h"
 
-void socket_serve(struct server *server);
+/* The caller sets the mailbox and how the outbox wakes its sender, and zeroes the rest. */
+struct socket {
+    struct mailbox *mailbox;
+    struct outbox outbox;
+    /* The message that is arriving: */
+    char *bytes;
+    size_t size;
+    bool too_long;
+};
+
+void socket_open(struct socket *socket, const json_t *greeting);
+/* Takes a piece of a message. Returns false if the page asks and asks without reading the answers. */
+bool socket_receive(struct socket *socket, const char *bytes, size_t size, bool is_file, bool is_last);
+void socket_close(struct socket *socket);

@@ -220,6 +220,7 @@ static orbray_status open_and_serve(const struct viewer_options *options, struct
     struct stat file;
     if (options->input && (strcmp(options->input, "-") == 0 || (stat(input, &file) == 0 && S_ISFIFO(file.st_mode))))
         return error_set(ORBRAY_ERROR_ARGUMENT, "view reads its input again and again, so it needs a file, not a pipe");
+    TRY(server_prepare());
     TRY(open_sight(session, input, options->flags, flags));
     json_t *greeting = make_greeting(session, input);
     if (!greeting)

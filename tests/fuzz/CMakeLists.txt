@@ -1,20 +1,17 @@
 # One libFuzzer program for every parser, which scripts/fuzz.py runs. Other builds only compile it, so that it keeps up.
-option(ORBRAY_FUZZ "Instrument the library and link tests/fuzz/fuzz; needs clang" OFF)
-
 file(GLOB fuzz_sources CONFIGURE_DEPENDS *.c)
 add_library(fuzz_targets OBJECT ${fuzz_sources})
 target_link_libraries(fuzz_targets PUBLIC command_line)
-if(NOT ORBRAY_FUZZ)
+if(NOT ORBRAY_SANITIZE)
   return()
 endif()
 
-set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 foreach(target IN ITEMS orbray command_line fuzz_targets)
-  target_compile_options(${target} PRIVATE -O1 -gline-tables-only -fno-omit-frame-pointer ${sanitizers} -fsanitize=fuzzer-no-link)
-  # clang does not define the macro by which base/memory.c knows to guard its arrays.
-  target_compile_definitions(${target} PRIVATE __SANITIZE_ADDRESS__)
+  target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
-target_link_options(orbray INTERFACE ${sanitizers})
+# These only compute, and tracing their comparisons would slow the tests that share this build.
+file(GLOB computing ${PROJECT_SOURCE_DIR}/src/fractal/deep/*.c ${PROJECT_SOURCE_DIR}/src/io/image/png.c)
+set_property(SOURCE ${computing} DIRECTORY ${PROJECT_SOURCE_DIR} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 
 add_executable(fuzz)
 target_link_libraries(fuzz PRIVATE fuzz_targets command_line)

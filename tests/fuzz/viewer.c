@@ -6,46 +6,27 @@
 #include "viewer/session.h"
 #include "viewer/socket.h"
 
-#include <civetweb.h>
 #include <stdlib.h>
 
 #define OPCODE_BITS 0x0f
+#define OPCODE_BINARY 2
+#define LAST_FRAGMENT 0x80
 #define SMALL_SIDE 16
 #define MOST_POLLS 8
 
-/* These stand in for civetweb, so that nothing listens. */
-static struct mg_connection {
-    void *data, *server;
-    mg_websocket_ready_handler on_ready;
-    mg_websocket_data_handler on_data;
-    mg_websocket_close_handler on_close;
-} page;
-
-void mg_set_websocket_handler(struct mg_context *ctx, const char *uri, mg_websocket_connect_handler connect_handler,
-                              mg_websocket_ready_handler ready_handler, mg_websocket_data_handler data_handler,
-                              mg_websocket_close_handler close_handler, void *cbdata)
+/* Nothing listens, so there is no server to wake. */
+static void wake_nobody(void *context)
 {
-    (void)ctx, (void)uri, (void)connect_handler;
-    page = (struct mg_connection){NULL, cbdata, ready_handler, data_handler, close_handler};
+    (void)context;
 }
 
-void mg_set_user_connection_data(const struct mg_connection *conn, void *data)
+static void check_answers(struct socket *socket)
 {
-    ((struct mg_connection *)conn)->data = data;
-}
-
-void *mg_get_user_connection_data(const struct mg_connection *conn)
-{
-    return conn->data;
-}
-
-int mg_websocket_write(struct mg_connection *conn, int opcode, const char *data, size_t data_len)
-{
-    (void)conn, (void)opcode;
-    json_t *answer = json_loadb(data, data_len, 0, NULL);
-    fuzz_require(json_is_string(json_object_get(answer, "type")), "an answer is an object with a type");
-    json_decref(answer);
-    return (int)data_len;
+    for (struct letter *letter; (letter = mailbox_take_letter(socket->mailbox, &socket->outbox)); free(letter)) {
+        json_t *answer = json_loadb((const char *)letter->room + LETTER_HEADROOM, letter->size, 0, NULL);
+        fuzz_require(json_is_string(json_object_get(answer, "type")), "an answer is an object with a type");
+        json_decref(answer);
+    }
 }
 
 /* Searches and deep views end as they do when the page asks for another view. */
@@ -97,20 +78,21 @@ static void empty_mailbox(struct session *session)
 static void converse(struct session *session, struct text input)
 {
     json_t *greeting = json_pack("{ss}", "type", "hello");
-    struct server server = {.mailbox = session->mailbox, .greeting = greeting, .saver = session->saver};
-    socket_serve(&server);
-    page.on_ready(&page, page.server);
+    struct socket socket = {.mailbox = session->mailbox, .outbox.wake = wake_nobody};
+    socket_open(&socket, greeting);
     for (bool open = true; open && text_length(input) > 0;) {
         const int bits = (unsigned char)*input.begin++;
+        const bool is_file = (bits & OPCODE_BITS) == OPCODE_BINARY;
         struct text frame = input;
-        if ((bits & OPCODE_BITS) == MG_WEBSOCKET_OPCODE_BINARY)
+        if (is_file)
             input.begin = input.end;
         else
             frame = text_take_line(&input, '\n');
-        open = page.on_data(&page, bits, (char *)frame.begin, text_length(frame), page.server);
+        open = socket_receive(&socket, frame.begin, text_length(frame), is_file, bits & LAST_FRAGMENT);
         empty_mailbox(session);
+        check_answers(&socket);
     }
-    page.on_close(&page, page.server);
+    socket_close(&socket);
     json_decref(greeting);
 }
 

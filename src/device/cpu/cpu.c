@@ -35,7 +35,22 @@ static bool always(void)
     return true;
 }
 
+/* A build for one machine holds one instruction set. */
+#ifdef WITH_BASELINE
 #define BASELINE_REGISTER(module) CPU_REGISTER(module, baseline),
+#else
+#define BASELINE_REGISTER(module) NULL,
+#endif
+#ifdef WITH_AVX2
+#define AVX2_REGISTER(module) CPU_REGISTER(module, avx2),
+#else
+#define AVX2_REGISTER(module) NULL,
+#endif
+#ifdef WITH_AVX512
+#define AVX512_REGISTER(module) CPU_REGISTER(module, avx512),
+#else
+#define AVX512_REGISTER(module) NULL,
+#endif
 
 #ifdef __x86_64__
 /* These follow the compiler flags in cmake/Kernels.cmake. */
@@ -50,9 +65,6 @@ static bool has_avx512(void)
     return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
            __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
 }
-
-#define AVX2_REGISTER(module) CPU_REGISTER(module, avx2),
-#define AVX512_REGISTER(module) CPU_REGISTER(module, avx512),
 #endif
 
 /* Widest first. */
@@ -67,7 +79,7 @@ static const struct instruction_set instruction_sets[] = {
 static const struct instruction_set *widest_present(void)
 {
     const struct instruction_set *set = instruction_sets;
-    while (!set->present())
+    while (set->present != always && !(*set->register_modules && set->present()))
         set++;
     return set;
 }
@@ -146,6 +158,10 @@ static orbray_status cpu_open(const char *which, unsigned threads, struct device
 {
     const struct instruction_set *set;
     TRY(choose_instruction_set(which, &set));
+    if (!*set->register_modules)
+        return error_set(ORBRAY_ERROR_DEVICE,
+                         "cpu:%s is unusable: `make demo` built kernels only for its own processor; `make` builds all",
+                         set->id);
     struct cpu_device *cpu = calloc(1, sizeof *cpu);
     if (!cpu)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory to open the CPU");

@@ -22,7 +22,7 @@ void reference_destroy(struct reference *reference)
     device_release(reference->device, &reference->skips);
     device_release(reference->device, &reference->openings);
     free(reference->dc_reaches);
-    precise_clear(&reference->centre);
+    precise_clear(reference->centre);
     free(reference->c_text);
     free(reference);
 }
@@ -30,8 +30,8 @@ void reference_destroy(struct reference *reference)
 static struct scaled shift_to(const struct reference *reference, const struct view *view)
 {
     struct precise centre;
-    precise_init_text(&centre, mpfr_get_prec(reference->centre.re), view->centre_text);
-    const struct scaled shift = precise_difference(&centre, &reference->centre);
+    precise_init_text(&centre, mpfr_get_prec(reference->centre->re), view->centre_text);
+    const struct scaled shift = precise_difference(&centre, reference->centre);
     precise_clear(&centre);
     return shift;
 }
@@ -127,7 +127,7 @@ static orbray_status compute(const struct view *view, uint64_t limit, unsigned t
     if (view->julia && !(reference->c_text = strdup(view->c_text)))
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for %s", purpose);
     struct reference_orbit orbit;
-    orbray_status status = reference_orbit_compute(view, &reference->centre, limit, threads, poll, &orbit);
+    orbray_status status = reference_orbit_compute(view, reference->centre, limit, threads, poll, &orbit);
     if (status == ORBRAY_OK)
         status = make_tables(&orbit, reference);
     if (status == ORBRAY_OK)
@@ -140,14 +140,15 @@ orbray_status reference_create(struct device *device, const struct view *view, u
                                const struct film_poll *poll, struct reference **out)
 {
     *out = NULL;
-    struct reference *reference = malloc(sizeof *reference);
+    struct reference *reference = malloc(sizeof *reference + sizeof(struct precise));
     if (!reference)
         return error_set(ORBRAY_ERROR_MEMORY, "not enough memory for %s", purpose);
     *reference = (struct reference){.device = device,
+                                    .centre = (struct precise *)(reference + 1),
                                     .doubles = device->traits.fast_doubles,
                                     .log_reach = view_log2_reach(view),
                                     .radius = view->radius};
-    precise_init_text(&reference->centre, reference_bits(view), view->centre_text);
+    precise_init_text(reference->centre, reference_bits(view), view->centre_text);
     const orbray_status status = compute(view, limit, threads, poll, reference);
     if (status != ORBRAY_OK) {
         reference_destroy(reference);

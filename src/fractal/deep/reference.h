@@ -1,7 +1,7 @@
 /* A reference orbit and its skips on a device. One serves every pass of a picture, and the views near it. */
 #pragma once
 
-#include "fractal/deep/precise.h"
+#include "fractal/deep/scaled.h"
 #include "fractal/view.h"
 
 struct reference {
@@ -13,7 +13,7 @@ struct reference {
     uint32_t length;           /* Of its orbits together. */
     struct deep_params params; /* For the view last aimed at, less the batch. */
     /* What it was made for: */
-    struct precise centre;
+    struct precise *centre;
     char *c_text; /* NULL for the Mandelbrot set. */
     double log_reach, radius;
     uint64_t limit; /* The highest that it serves. */

@@ -1,16 +1,25 @@
-/* OpenEXR's C core reads the header, and the pixels where they are 32-bit floats, which hold suns that halves cannot.
- * Pixels stored as halves go to exr_halves.c. That includes all under DWA, which the core of version 3.1.5 lacks. */
+/* EXR environments, through OpenEXR's C core. It needs no C++ runtime, so packages can carry it to older systems.
+ * Before version 3.3.3, pixels that are stored as halves go to exr_halves.c: the core lacks DWA in 3.1, and then
+ * crashes on a fourth channel that is not asked for. */
 #include "io/environment/decoder.h"
+
+#include "base/util.h"
 
 #include <openexr.h>
 #include <stdbool.h>
 #include <string.h>
 
+#define CHANNELS 3
+
+/* The sets of channels that make a picture, in the order of preference. */
+enum layout { LAYOUT_RGB, LAYOUT_CHROMA, LAYOUT_GREY, LAYOUT_COUNT };
+static const char *const channel_names[LAYOUT_COUNT][CHANNELS] = {{"R", "G", "B"}, {"Y", "RY", "BY"}, {"Y", "Y", "Y"}};
+
 struct exr {
     exr_context_t context;
     exr_storage_t storage;
     exr_attr_box2i_t window;
-    const char *letters; /* The channels to read: "RGB" or "Y". */
+    enum layout layout;
     bool halves;
     exr_decode_pipeline_t pipeline;
 };
@@ -30,20 +39,41 @@ static void keep_quiet(exr_const_context_t context, exr_result_t result, const c
     (void)context, (void)result, (void)message;
 }
 
-/* The place of a channel among `letters`, or -1. */
-static int place_of(const char *name, const char *letters)
+/* The place of a channel in a texel, or -1. */
+static int place_of(const char *name, enum layout layout)
 {
-    const char *found = strlen(name) == 1 ? strchr(letters, name[0]) : NULL;
-    return found ? (int)(found - letters) : -1;
+    for (int place = 0; place < CHANNELS; place++)
+        if (strcmp(name, channel_names[layout][place]) == 0)
+            return place;
+    return -1;
 }
 
-static size_t count_channels(const exr_attr_chlist_t *list, const char *letters, bool only_halves)
+static int count_channels(const exr_attr_chlist_t *list, enum layout layout)
 {
-    size_t count = 0;
+    int count = 0;
     for (int i = 0; i < list->num_channels; i++)
-        count += place_of(list->entries[i].name.str, letters) >= 0 &&
-                 (!only_halves || list->entries[i].pixel_type == EXR_PIXEL_HALF);
+        count += place_of(list->entries[i].name.str, layout) >= 0;
     return count;
+}
+
+/* Chroma has one sample for two by two pixels, and everything else one for each. */
+static orbray_status choose_channels(struct exr *exr, const exr_attr_chlist_t *list)
+{
+    exr->layout = count_channels(list, LAYOUT_RGB)                  ? LAYOUT_RGB
+                  : count_channels(list, LAYOUT_CHROMA) == CHANNELS ? LAYOUT_CHROMA
+                                                                    : LAYOUT_GREY;
+    if (count_channels(list, exr->layout) != (exr->layout == LAYOUT_GREY ? 1 : CHANNELS))
+        return refuse("the EXR has neither the channels R, G and B nor the channel Y");
+    exr->halves = true;
+    for (int i = 0; i < list->num_channels; i++) {
+        const exr_attr_chlist_entry_t *channel = &list->entries[i];
+        const int place = place_of(channel->name.str, exr->layout),
+                  step = exr->layout == LAYOUT_CHROMA && place ? 2 : 1;
+        if (place >= 0 && (channel->x_sampling != step || channel->y_sampling != step))
+            return refuse("the EXR's channel %s is subsampled in an unusual way", channel->name.str);
+        exr->halves &= place < 0 || channel->pixel_type == EXR_PIXEL_HALF;
+    }
+    return ORBRAY_OK;
 }
 
 static orbray_status read_header(struct exr *exr)
@@ -59,20 +89,15 @@ static orbray_status read_header(struct exr *exr)
     exr_envmap_t layout;
     if (exr_attr_get_envmap(exr->context, 0, "envmap", &layout) == EXR_ERR_SUCCESS && layout == EXR_ENVMAP_CUBE)
         return refuse("it is a cube map, and an environment must be equirectangular");
-    exr->letters = count_channels(list, "RGB", false) ? "RGB" : "Y";
-    if (count_channels(list, exr->letters, false) != strlen(exr->letters))
-        return refuse("the EXR has neither the channels R, G and B nor the channel Y");
-    exr->halves = count_channels(list, exr->letters, true) == strlen(exr->letters) ||
-                  compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB;
+    TRY(choose_channels(exr, list));
+    exr->halves |= compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB;
     /* The core of version 3.1.5 mixes up their channels. */
     if (!exr->halves && (compression == EXR_COMPRESSION_B44 || compression == EXR_COMPRESSION_B44A))
         return refuse("an EXR of floats with B44 compression cannot be read; save it with ZIP or PIZ");
-    for (int i = 0; i < list->num_channels && !exr->halves; i++)
-        if (list->entries[i].x_sampling != 1 || list->entries[i].y_sampling != 1)
-            return refuse("an EXR of floats with subsampled channels cannot be read");
     return ORBRAY_OK;
 }
 
+/* A subsampled channel goes to the texels of even rows and columns. */
 static orbray_status read_chunk(struct exr *exr, const exr_chunk_info_t *chunk, struct k_float4 *corner, uint32_t width)
 {
     exr_decode_pipeline_t *pipeline = &exr->pipeline;
@@ -80,26 +105,46 @@ static orbray_status read_chunk(struct exr *exr, const exr_chunk_info_t *chunk, 
                                  : exr_decoding_initialize(exr->context, 0, chunk, pipeline)));
     for (int i = 0; i < pipeline->channel_count; i++) {
         exr_coding_channel_info_t *channel = &pipeline->channels[i];
-        const int place = place_of(channel->channel_name, exr->letters);
+        const int place = place_of(channel->channel_name, exr->layout);
         channel->decode_to_ptr = place < 0 ? NULL : (uint8_t *)corner + (size_t)place * sizeof(float);
         channel->user_data_type = EXR_PIXEL_FLOAT;
         channel->user_bytes_per_element = sizeof(float);
-        channel->user_pixel_stride = sizeof *corner;
-        channel->user_line_stride = (int32_t)(width * sizeof *corner);
+        channel->user_pixel_stride = place < 0 ? 0 : channel->x_samples * (int32_t)sizeof *corner;
+        channel->user_line_stride = place < 0 ? 0 : channel->y_samples * (int32_t)(width * sizeof *corner);
     }
     TRY(check(exr_decoding_choose_default_routines(exr->context, 0, pipeline)));
     return check(exr_decoding_run(exr->context, 0, pipeline));
 }
 
+/* RY and BY are R / Y - 1 and B / Y - 1, and Y has the weights of Rec. 709. Chroma is interpolated linearly. */
+static void convert_chroma(struct panorama *out)
+{
+    const size_t width = out->width, height = out->height;
+    for (size_t y = 0; y < height; y++) {
+        const struct k_float4 *above = out->texels + (y & ~1ul) * width;
+        const struct k_float4 *below = y % 2 && y + 1 < height ? above + 2 * width : above;
+        for (size_t x = 0; x < width; x++) {
+            const size_t left = x & ~1ul, right = x % 2 && x + 1 < width ? left + 2 : left;
+            out->texels[y * width + x].y = (above[left].y + above[right].y + (below[left].y + below[right].y)) / 4;
+            out->texels[y * width + x].z = (above[left].z + above[right].z + (below[left].z + below[right].z)) / 4;
+        }
+    }
+    for (size_t i = 0; i < width * height; i++) {
+        struct k_float4 *texel = &out->texels[i];
+        const float red = (texel->y + 1) * texel->x, blue = (texel->z + 1) * texel->x;
+        *texel = (struct k_float4){red, (texel->x - 0.2126f * red - 0.0722f * blue) / 0.7152f, blue, 0};
+    }
+}
+
 /* Of a tiled file, only the finest level. */
-static orbray_status read_floats(struct exr *exr, struct panorama *out)
+static orbray_status read_chunks(struct exr *exr, struct panorama *out)
 {
     const bool tiled = exr->storage == EXR_STORAGE_TILED;
     int32_t across = (int32_t)out->width, down;
     TRY(check(tiled ? exr_get_tile_sizes(exr->context, 0, 0, 0, &across, &down)
                     : exr_get_scanlines_per_chunk(exr->context, 0, &down)));
     /* The library's strides have 32 bits. */
-    if ((size_t)down * out->width * sizeof *out->texels > INT32_MAX)
+    if ((size_t)MAX(down, 2) * out->width * sizeof *out->texels > INT32_MAX)
         return refuse("the EXR's chunks or tiles are too large");
     for (int32_t y = 0; y < (int32_t)out->height; y += down) {
         for (int32_t x = 0; x < (int32_t)out->width; x += across) {
@@ -109,7 +154,9 @@ static orbray_status read_floats(struct exr *exr, struct panorama *out)
             TRY(read_chunk(exr, &chunk, out->texels + (size_t)y * out->width + x, out->width));
         }
     }
-    if (strlen(exr->letters) == 1)
+    if (exr->layout == LAYOUT_CHROMA)
+        convert_chroma(out);
+    if (exr->layout == LAYOUT_GREY)
         for (size_t i = 0; i < (size_t)out->width * out->height; i++)
             out->texels[i].y = out->texels[i].z = out->texels[i].x;
     return ORBRAY_OK;
@@ -122,7 +169,12 @@ static orbray_status read_picture(const char *path, struct exr *exr, struct pano
     const int64_t width = (int64_t)max.x - min.x + 1, height = (int64_t)max.y - min.y + 1;
     TRY(check_claimed_size(width, height));
     TRY(panorama_allocate((uint32_t)width, (uint32_t)height, out));
-    return exr->halves ? decode_exr_halves(path, min.x, min.y, out) : read_floats(exr, out);
+#ifdef WITH_EXR_HALVES
+    if (exr->halves)
+        return decode_exr_halves(path, min.x, min.y, out);
+#endif
+    (void)path;
+    return read_chunks(exr, out);
 }
 
 orbray_status decode_exr(const char *path, struct panorama *out)

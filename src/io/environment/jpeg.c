@@ -1,12 +1,14 @@
-/* JPEG, through libjpeg, which unlike stb_image stops where the data does. */
+/* JPEG environments, through libjpeg. */
 #include "io/environment/decoder.h"
 
 #include "base/srgb.h"
 
-#include <jerror.h>
 #include <jpeglib.h>
 #include <setjmp.h>
 #include <stdbool.h>
+
+/* Its codes depend on the version that jpeglib.h defines. */
+#include <jerror.h>
 
 struct jpeg_decoder {
     struct jpeg_decompress_struct decompressor;

@@ -21,3 +21,8 @@ orbray_status image_format_for(const char *path, const struct image_format **out
         ORBRAY_ERROR_ARGUMENT,
         "-o (--output) needs a name that ends in .png, .jpg, .jpeg, .ppm, .exr, .mp4, .webm or .gif, not '%s'", path);
 }
+
+orbray_status image_format_check(const struct image_format *format)
+{
+    return format->missing_library ? error_left_out(format->name, format->missing_library) : ORBRAY_OK;
+}

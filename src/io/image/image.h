@@ -30,6 +30,7 @@ struct image {
 struct image_format {
     const char *name;
     const char *suffixes[2];
+    const char *missing_library; /* Unless NULL, the build has left the format out. */
     bool alpha, sixteen_bits;
     bool floats; /* It takes 32-bit floats, and no integers. */
     bool raw;    /* It takes image.raw. */
@@ -44,3 +45,5 @@ extern const struct image_format png_format, jpeg_format, ppm_format, exr_format
 
 /* By suffix, in any letter case. An unknown one is an argument error. */
 orbray_status image_format_for(const char *path, const struct image_format **out);
+/* Fails for a format that the build has left out. */
+orbray_status image_format_check(const struct image_format *format);

@@ -2,10 +2,12 @@
 
 #include "base/error.h"
 
-#include <jerror.h>
 #include <jpeglib.h>
 #include <setjmp.h>
 #include <stdlib.h>
+
+/* Its codes depend on the version that jpeglib.h defines. */
+#include <jerror.h>
 
 #define QUALITY 95
 #define HASTY_QUALITY 85

@@ -7,20 +7,13 @@
 #include "fractal/fractal.h"
 #include "io/image/raw_exr_chunk.h"
 #include "io/image/raw_exr_names.h"
-#include "io/image/signature.h"
 
 #include <stdlib.h>
 
-#define SIGNATURE "\x76\x2f\x31\x01"
 /* Far beyond what any of the format's compressions reaches. */
 #define MAX_COMPRESSION_RATIO 100000
 
 #define refuse(file, format, ...) error_set(ORBRAY_ERROR_INPUT, "%s: " format, (file)->path, __VA_ARGS__)
-
-bool exr_has_signature(const char *path)
-{
-    return file_has_signature(path, SIGNATURE);
-}
 
 static orbray_status check(const struct raw_exr *file, exr_result_t result)
 {
@@ -115,7 +108,9 @@ orbray_status raw_exr_open(const char *path, struct raw_exr *file)
     *file = (struct raw_exr){.path = path};
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.error_handler_fn = keep_quiet;
-    TRY(check(file, exr_start_read(&file->context, path, &setup)));
+    exr_context_t context;
+    TRY(check(file, exr_start_read(&context, path, &setup)));
+    file->context = context;
     TRY(read_size(file, &file->picture.facts));
     file->record = text_named(file, ATTRIBUTE_RECORD);
     file->location = text_named(file, ATTRIBUTE_FRAKTALER);
@@ -136,7 +131,8 @@ void raw_exr_close(struct raw_exr *file)
 {
     memory_release(file->picture.pixels, raw_pixel_count(&file->picture) * sizeof(struct raw_pixel));
     if (file->context)
-        exr_finish(&file->context);
+        exr_finish(&(exr_context_t){file->context});
+    file->context = NULL;
 }
 
 static orbray_status copy_text(const char *path, bool record, uint32_t size[2], char **out)

@@ -2,20 +2,23 @@
 #pragma once
 
 #include "fractal/raw.h"
+#include "io/image/signature.h"
 
-#include <openexr.h>
 #include <orbray/orbray.h>
 
 struct raw_exr {
     const char *path;
-    exr_context_t context;
+    void *context;                 /* OpenEXR's. */
     const char *record, *location; /* orbray's record, and the other programs' text; NULL where there is none. */
     bool has_counts;
     struct raw_picture picture; /* Without pixels until they are read, and without counts only the size. */
 };
 
 /* False for anything but a regular file, which is not opened: a pipe would lose the bytes. */
-bool exr_has_signature(const char *path);
+static inline bool exr_has_signature(const char *path)
+{
+    return file_has_signature(path, "\x76\x2f\x31\x01");
+}
 
 /* Reads the header, and keeps `path`. After a failure too, the caller calls raw_exr_close(). */
 orbray_status raw_exr_open(const char *path, struct raw_exr *file);

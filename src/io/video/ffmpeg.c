@@ -20,8 +20,13 @@
 #define MOST_MESSAGE 1000
 #define POLL_MS 1
 
+/* glibc 2.28 cannot spawn in another folder, so a shell goes there and then becomes ffmpeg. The folder is its $0. */
+#define NO_FFMPEG 113
+#define STARTER "command -v ffmpeg >/dev/null || exit 113; CDPATH= cd -P -- \"$0\" && exec ffmpeg \"$@\""
+#define STARTER_WORDS 4
+
 /* Returns an errno. */
-static int spawn(struct ffmpeg *ffmpeg, const char *folder, char *const *arguments)
+static int spawn(struct ffmpeg *ffmpeg, char *const *arguments)
 {
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
@@ -29,17 +34,17 @@ static int spawn(struct ffmpeg *ffmpeg, const char *folder, char *const *argumen
         return error;
     if (!(error = posix_spawn_file_actions_adddup2(&actions, ffmpeg->log, STDOUT_FILENO)) &&
         !(error = posix_spawn_file_actions_adddup2(&actions, ffmpeg->log, STDERR_FILENO)) &&
-        !(error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0)) &&
-        !(error = posix_spawn_file_actions_addchdir_np(&actions, folder)))
-        error = posix_spawnp(&ffmpeg->process, "ffmpeg", &actions, NULL, arguments, environ);
+        !(error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0)))
+        error = posix_spawnp(&ffmpeg->process, *arguments, &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
 
 orbray_status ffmpeg_start(struct ffmpeg *ffmpeg, const char *folder, const char *words, ...)
 {
-    char line[2048] = "ffmpeg -nostdin -hide_banner -loglevel error -xerror -y ", *arguments[MOST_WORDS + 1] = {0},
-         *rest;
+    char line[2048] = "-nostdin -hide_banner -loglevel error -xerror -y ", *rest;
+    char *command[STARTER_WORDS + MOST_WORDS + 1] = {"/bin/sh", "-c", STARTER, (char *)folder};
+    char **arguments = command + STARTER_WORDS;
     va_list values;
     va_start(values, words);
     const locale_t locale = decimal_enter_plain();
@@ -49,15 +54,12 @@ orbray_status ffmpeg_start(struct ffmpeg *ffmpeg, const char *folder, const char
     for (size_t i = 0; i < MOST_WORDS && (arguments[i] = strtok_r(i ? NULL : line, " ", &rest)); i++) {
     }
     ffmpeg->log = memfd_create("ffmpeg", MFD_CLOEXEC);
-    const int error = ffmpeg->log < 0 ? errno : spawn(ffmpeg, folder, arguments);
+    const int error = ffmpeg->log < 0 ? errno : spawn(ffmpeg, command);
     if (!error)
         return ORBRAY_OK;
     if (ffmpeg->log >= 0)
         close(ffmpeg->log);
     ffmpeg->process = 0;
-    if (error == ENOENT && access(folder, F_OK) == 0)
-        return error_set(ORBRAY_ERROR_OUTPUT, "a video needs ffmpeg, which is not on the PATH: install it, or write "
-                                              "pictures with a name such as -o frame%%04d.png");
     return error_set(ORBRAY_ERROR_OUTPUT, "cannot start ffmpeg: %s", strerror(error));
 }
 
@@ -91,6 +93,9 @@ static orbray_status conclude(struct ffmpeg *ffmpeg, int ending)
     if (WIFSIGNALED(ending))
         return error_set(ORBRAY_ERROR_OUTPUT, "ffmpeg died (%s)%s%s", strsignal(WTERMSIG(ending)), *words ? ": " : "",
                          words);
+    if (WEXITSTATUS(ending) == NO_FFMPEG)
+        return error_set(ORBRAY_ERROR_OUTPUT, "a video needs ffmpeg, which is not on the PATH: install it, or write "
+                                              "pictures with a name such as -o frame%%04d.png");
     if (WEXITSTATUS(ending) != 0)
         return error_set(ORBRAY_ERROR_OUTPUT, "ffmpeg failed with status %d%s%s", WEXITSTATUS(ending),
                          *words ? ": " : "", words);

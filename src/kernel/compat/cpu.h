@@ -10,7 +10,12 @@
 #define K_CPU 1
 #define K_HAS_DOUBLE 1
 #define K_WARP 1
+/* Inlining everything would make builds for checking take many times as long. */
+#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
+#define K_FN static inline __attribute__((unused))
+#else
 #define K_FN static inline __attribute__((always_inline, unused))
+#endif
 #define K_GLOBAL
 #define K_RESTRICT restrict
 #define K_TABLE static const __attribute__((unused))

@@ -68,8 +68,8 @@ K_FN void k_gather(const struct k_entries *entries, int record, k_real *reals)
     reals[0] = _mm512_unpacklo_pd(even, odd);
     reals[1] = _mm512_unpackhi_pd(even, odd);
 #elif defined(__AVX2__)
-    const k_real even = _mm256_loadu2_m128d(K_RECORD_OF(2), K_RECORD_OF(0));
-    const k_real odd = _mm256_loadu2_m128d(K_RECORD_OF(3), K_RECORD_OF(1));
+    const k_real even = _mm256_set_m128d(_mm_loadu_pd(K_RECORD_OF(2)), _mm_loadu_pd(K_RECORD_OF(0)));
+    const k_real odd = _mm256_set_m128d(_mm_loadu_pd(K_RECORD_OF(3)), _mm_loadu_pd(K_RECORD_OF(1)));
     reals[0] = _mm256_unpacklo_pd(even, odd);
     reals[1] = _mm256_unpackhi_pd(even, odd);
 #else

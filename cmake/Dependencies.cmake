@@ -1,0 +1,107 @@
+# Finds the compiler and the libraries of packaging/libraries.txt. Whatever is missing is named in one message.
+# Each library becomes PkgConfig::<its name>, and each switch that is left on sets WITH_<switch>.
+include(CheckLanguage)
+
+# For a part that this build goes without. The wheel, the tarball and the conda builds must be whole.
+function(leave_out features cause)
+  if(ORBRAY_COMPLETE)
+    message(FATAL_ERROR "ORBRAY_COMPLETE forbids building without ${features}: ${cause}.")
+  endif()
+  message(NOTICE "Building without ${features}: ${cause}.")
+endfunction()
+
+macro(note_missing name debian rhel conda)
+  string(APPEND missing "\n   ${name}")
+  string(APPEND from_debian " ${debian}")
+  string(APPEND from_rhel " ${rhel}")
+  string(APPEND from_conda " ${conda}")
+endmacro()
+
+set(compiler "${CMAKE_C_COMPILER}")
+if(NOT compiler)
+  # What this finds is forgotten, since it drops the arguments in CC="ccache gcc".
+  check_language(C)
+  set(compiler "${CMAKE_C_COMPILER}")
+  unset(CMAKE_C_COMPILER)
+  unset(CMAKE_C_COMPILER CACHE)
+endif()
+if(compiler)
+  enable_language(C ASM)
+else()
+  note_missing("a C compiler" "gcc libc6-dev" gcc c-compiler)
+endif()
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 9)
+  note_missing("GCC 9 or later, or Clang: set CC to it, since this is GCC ${CMAKE_C_COMPILER_VERSION}" clang clang c-compiler)
+endif()
+find_program(ORBRAY_AWK awk)
+if(NOT ORBRAY_AWK)
+  note_missing(awk mawk gawk gawk)
+endif()
+find_package(PkgConfig QUIET)
+if(NOT PKG_CONFIG_FOUND)
+  note_missing("pkg-config, without which no library is found" pkg-config pkgconf-pkg-config pkg-config)
+endif()
+string(COMPARE EQUAL "${missing}" "" can_build)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS packaging/libraries.txt)
+file(STRINGS packaging/libraries.txt rows REGEX "^[^#]")
+foreach(row IN LISTS rows)
+  string(REGEX MATCH "^(([^ >]+)[^ ]*) +([^ ]+) +([^ ]+) +([^ ]+) *([^ ]*) *(.*)" row "${row}")
+  set(module ${CMAKE_MATCH_1})
+  set(library ${CMAKE_MATCH_2})
+  set(packages ${CMAKE_MATCH_3} ${CMAKE_MATCH_4} ${CMAKE_MATCH_5})
+  set(switch ${CMAKE_MATCH_6})
+  set(features "${CMAKE_MATCH_7}")
+  string(REGEX REPLACE ">=(.*)" " \\1 or later" wanted ${module})
+  if(switch)
+    option(ORBRAY_${switch} "Build ${features}, if ${library} is found" ON)
+    if(NOT ORBRAY_${switch})
+      message(NOTICE "Building without ${features}: ORBRAY_${switch} is off.")
+      continue()
+    endif()
+  endif()
+  if(PKG_CONFIG_FOUND)
+    pkg_check_modules(${library} QUIET IMPORTED_TARGET ${module})
+  endif()
+  if(${library}_FOUND AND switch)
+    set(WITH_${switch} ON)
+  elseif(${library}_FOUND)
+    list(APPEND libraries ${library})
+  elseif(switch)
+    note_missing("${wanted}, only for ${features}" ${packages})
+    list(APPEND absent ${switch})
+    set(${switch}_absence "${features}" "${wanted} was not found")
+  else()
+    note_missing("${wanted}" ${packages})
+    set(can_build OFF)
+  endif()
+endforeach()
+
+if(NOT can_build)
+  message(FATAL_ERROR " orbray cannot be built here, since these are missing:${missing}
+ On Debian or Ubuntu:
+   apt-get install${from_debian}
+ On RHEL or its kin, with EPEL and CRB (PowerTools), or on Fedora:
+   dnf install --setopt=strict=0${from_rhel}
+ Without root, in a conda environment:
+   conda install -c conda-forge${from_conda}
+ The wheel and the tarball need none of them: see docs/installing.md.")
+endif()
+foreach(switch IN LISTS absent)
+  leave_out(${${switch}_absence})
+endforeach()
+
+if(WITH_VIEWER)
+  include(CheckCSourceCompiles)
+  set(CMAKE_REQUIRED_INCLUDES ${libwebsockets_INCLUDE_DIRS})
+  check_c_source_compiles("#include <lws_config.h>
+    #if !defined(LWS_ROLE_WS) || defined(LWS_WITHOUT_SERVER)
+    #error
+    #endif
+    int main(void) { return 0; }" HAS_WEBSOCKET_SERVER)
+  if(NOT HAS_WEBSOCKET_SERVER)
+    unset(HAS_WEBSOCKET_SERVER CACHE)
+    set(WITH_VIEWER OFF)
+    leave_out("the viewer" "this libwebsockets was built without WebSockets or without its server")
+  endif()
+endif()

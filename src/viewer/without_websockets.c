@@ -1,0 +1,19 @@
+/* Stands for the server in a build without libwebsockets, so that users are told why there is no viewer. */
+#include "base/error.h"
+#include "viewer/server.h"
+
+orbray_status server_prepare(void)
+{
+    return error_left_out("the viewer", "libwebsockets");
+}
+
+orbray_status server_start(struct server *server, const char *host, unsigned port)
+{
+    (void)server, (void)host, (void)port;
+    return server_prepare();
+}
+
+void server_stop(struct server *server)
+{
+    (void)server;
+}
