@@ -10,10 +10,28 @@ from PIL import Image
 DOCS = Path(__file__).parent.parent / "docs"
 LINES = (DOCS / "gallery.md").read_text().splitlines()
 COMMANDS = [shlex.split(line)[2:] for line in LINES if line.startswith("    orbray render ")]
+# Two samples a pixel give up to 5.3 here, flat shading 11 or more, and another style or grey 16 or more.
+MOST_DIFFERENCE = 8
 
 
-def thumbnail(path):
-    return np.asarray(Image.open(path).convert("RGB").resize((16, 10), Image.BOX), dtype=float)
+def difference(image, name):
+    """From the gallery's picture, in levels of 255: the mean over what either shows, at 160 by 100."""
+    ours, theirs = (
+        np.asarray(each.convert("RGB").resize((160, 100), Image.BOX), dtype=float)
+        for each in (image, Image.open(DOCS / "gallery" / name))
+    )
+    shown = np.minimum(ours, theirs).min(axis=2) < 245
+    return np.abs(ours - theirs)[shown].mean()
+
+
+@pytest.fixture
+def draw(orbray, corpus, tmp_path):
+    def run(words, *more):
+        name, *flags = words
+        orbray("render", corpus / "particles" / name, *flags, *more, "--size=640x400", "--samples=2")
+        return Image.open(tmp_path / words[-1])
+
+    return run
 
 
 def test_every_picture_has_a_command():
@@ -21,7 +39,21 @@ def test_every_picture_has_a_command():
 
 
 @pytest.mark.parametrize("words", COMMANDS, ids=lambda words: words[-1])
-def test_a_command_draws_its_picture(orbray, corpus, device, tmp_path, words):
-    name, *flags, picture = words
-    orbray("render", corpus / "particles" / name, *flags, picture, "--size=640x400", "--samples=2", "--device", device)
-    assert np.abs(thumbnail(tmp_path / picture) - thumbnail(DOCS / "gallery" / picture)).mean() < 6
+def test_a_command_draws_its_picture(draw, device, words):
+    image = draw(words, "--device", device)
+    assert difference(image, words[-1]) < MOST_DIFFERENCE < difference(image.convert("L"), words[-1])
+
+
+@pytest.mark.parametrize(
+    ("picture", "flag"),
+    [
+        ("nanotube.jpg", "--style=sticks"),
+        ("nanotube.jpg", "--style=space-filling"),
+        ("nanotube.jpg", "--shading=flat"),
+        ("glass.jpg", "--style=space-filling"),
+        ("proteasome.jpg", "--style=ball-and-stick"),
+    ],
+)
+def test_another_style_is_told_apart(draw, picture, flag):
+    words = next(words for words in COMMANDS if words[-1] == picture)
+    assert difference(draw(words, flag, "--device=cpu"), picture) > MOST_DIFFERENCE
