@@ -9,17 +9,17 @@ sysroot=$build/sysroot
 tests=(test_device test_structure test_tracer test_film test_finishing test_resident test_number test_particle_reading
     test_fractal_counts test_fractal_pictures test_fractal_kalles test_deep_reference)
 
-if [[ ! -d $sysroot ]]; then
-    mapfile -t libraries < <("$root/scripts/packages.sh" --list build test | grep -o '[^ ]*-dev\b' | grep -v mpi)
-    rm -rf "$sysroot.partial"
+mapfile -t libraries < <("$root/scripts/packages.sh" --list build test | grep -o '[^ ]*-dev\b' | grep -v 'mpi\|websockets')
+if [[ $(cat "$sysroot/packages" 2>/dev/null) != "${libraries[*]}" ]]; then
+    rm -rf "$build"
     mkdir -p "$build"
     mmdebstrap --quiet --variant=extract --architectures=arm64 --include="${libraries[*]}" \
-        "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" "$sysroot.partial"
-    mv "$sysroot.partial" "$sysroot"
+        "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" "$sysroot"
+    echo "${libraries[*]}" >"$sysroot/packages"
 fi
 
-cmake -S "$root" -B "$build" -DCMAKE_TOOLCHAIN_FILE="$root/cmake/aarch64.cmake" -DCMAKE_SYSROOT="$sysroot" \
-    -DCMAKE_C_FLAGS="${CFLAGS:-}" -DORBRAY_CUDA=OFF -DORBRAY_OPENCL=OFF -DORBRAY_MPI=OFF
-cmake --build "$build" -j "$2"
-ORBRAY_TEST_DEVICES=cpu QEMU_LD_PREFIX=$sysroot \
+CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build" -DCMAKE_TOOLCHAIN_FILE="$root/cmake/aarch64.cmake" -DCMAKE_SYSROOT="$sysroot" \
+    -DCMAKE_C_FLAGS="${CFLAGS:-}" -DORBRAY_CUDA=OFF -DORBRAY_OPENCL=OFF -DORBRAY_MPI=OFF -DORBRAY_VIEWER=OFF
+cmake --build "$build" -j "$2" --target commands "${tests[@]}"
+ORBRAY_TEST_DEVICES=cpu:baseline QEMU_LD_PREFIX=$sysroot \
     "${PYTHON:-python3}" "$root/scripts/run_tests.py" "$build" --jobs "$2" --emulator qemu-aarch64 --only "${tests[@]}"

@@ -1,6 +1,6 @@
 """Fuzzes the parsers: a short pass with a fixed seed and number of runs, or a long one that keeps what it learns.
 
-BUILD was configured with clang and -DORBRAY_FUZZ=ON. Logs, and the inputs that fail, go to BUILD/fuzzing/TARGET/.
+BUILD was configured with clang and -DORBRAY_SANITIZE=ON. Logs, and the inputs that fail, go to BUILD/fuzzing/TARGET/.
 A long pass also starts from the real files in ORBRAY_CORPUS.
 """
 

@@ -13,10 +13,17 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCE_FOLDERS = ("bench", "examples", "include", "src", "tests")
+SHELL_SCRIPTS = ("scripts/*.sh", "packaging/**/*.sh", "completions/*.bash")
 PAGE = ROOT / "src" / "viewer" / "page"
 TYPE_CHECK = ["tsc", "--noEmit", "--allowJs", "--checkJs", "--strict", "--target", "es2020"]
 # Kernels are compiled for several instruction sets, and linted for one.
 LINTED_ISA = "avx2" if platform.machine() == "x86_64" else "baseline"
+
+# The static analyser follows at most this many steps in a function. With its usual 225,000, a few functions whose paths
+# multiply take most of the linters' time.
+ANALYSER_STEPS = os.environ.get("ORBRAY_ANALYSER_STEPS", "30000")
+ANALYSER_FLAGS = ["-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={ANALYSER_STEPS}"]
+TIDY = ["clang-tidy", "--quiet", *(f"--extra-arg={flag}" for flag in ANALYSER_FLAGS)]
 
 OPENCL_SYNTAX = ["clang", "-cl-std=CL1.2", "-Xclang", "-finclude-default-header", "-fsyntax-only", "-Wall", "-Werror"]
 OPENCL_DEVICES = (
@@ -42,7 +49,7 @@ def script_commands() -> list[Command]:
         [sys.executable, "-m", "mypy"],
         ["eslint", "--format", "unix", PAGE],
         [*TYPE_CHECK, *sorted(PAGE.glob("*.js"))],
-        ["shellcheck", ROOT / ".ci" / "run", *sorted([*ROOT.glob("scripts/*.sh"), *ROOT.glob("completions/*.bash")])],
+        ["shellcheck", ROOT / ".ci" / "run", *sorted(path for pattern in SHELL_SCRIPTS for path in ROOT.glob(pattern))],
     ]
 
 
@@ -54,7 +61,8 @@ def opencl_commands(build: Path) -> list[Command]:
 
 def is_linted(entry: dict[str, str]) -> bool:
     isa = re.search(r"KERNEL_ISA=(\w+)", entry["command"])
-    return entry["file"].endswith(".c") and (isa is None or isa[1] == LINTED_ISA)
+    generated = Path(entry["file"]).is_relative_to(entry["directory"])
+    return entry["file"].endswith(".c") and not generated and (isa is None or isa[1] == LINTED_ISA)
 
 
 def tidy_commands(build: Path) -> list[Command]:
@@ -62,11 +70,15 @@ def tidy_commands(build: Path) -> list[Command]:
     database = build / "lint"
     database.mkdir(exist_ok=True)
     (database / "compile_commands.json").write_text(json.dumps(entries))
-    built: list[Command] = [
-        ["clang-tidy", "--quiet", "-p", database, file] for file in sorted({entry["file"] for entry in entries})
-    ]
+    built: list[Command] = [[*TIDY, "-p", database, file] for file in sorted({entry["file"] for entry in entries})]
     callers = [*ROOT.glob("examples/c/*.c"), *ROOT.glob("examples/c/*.cpp")]
-    return [*built, ["clang-tidy", "--quiet", *sorted(callers), "--", f"-I{ROOT / 'include'}"]]
+    # A whole build leaves these out.
+    stand_ins = sorted(ROOT.glob("src/**/without_*.c"))
+    return [
+        *built,
+        [*TIDY, *sorted(callers), "--", "-Iinclude"],
+        [*TIDY, *stand_ins, "--", "-Iinclude", "-Isrc", "-D_GNU_SOURCE"],
+    ]
 
 
 def passes(command: Command) -> bool:

@@ -17,6 +17,16 @@ CMOCKA_LINE = re.compile(r"\[ *(RUN|OK|SKIPPED|FAILED) *\] (.*)")
 CMOCKA_OUTCOMES = {"OK": "passed", "SKIPPED": "skipped", "FAILED": "failed"}
 # A sanitizer's report must not pass for the status 1 of an error that a test expects.
 SANITIZER_STATUS = 70
+# With --strict, any other cause of a skip is a failure. These are by design, or need what Debian does not have.
+EXCUSED_SKIPS = (
+    "no usable cuda device",
+    "ORBRAY_CORPUS is not set",
+    "only OpenCL can do without doubles",
+    "the CPU is the reference",
+    "under the sanitizers",
+    "could not import '(torch|cupy|polars|pyarrow)'",
+    "ffmpeg has no libopenh264",
+)
 
 
 def environment_for(build: Path) -> dict[str, str]:
@@ -93,14 +103,30 @@ def pytest_outcome(case: ElementTree.Element) -> str:
     return "skipped" if "skipped" in tags else "passed"
 
 
-def run_pytest(report: Path, environment: dict[str, str], jobs: int) -> Counter[str]:
+def pytest_cases(report: Path) -> list[ElementTree.Element]:
+    return ElementTree.parse(report).findall(".//testcase") if report.exists() else []
+
+
+def pytest_outcomes(report: Path) -> list[str]:
+    return [pytest_outcome(case) for case in pytest_cases(report)]
+
+
+def unexcused_skips(report: Path) -> Counter[str]:
+    skips = [skip for case in pytest_cases(report) for skip in case.findall("skipped")]
+    causes = [f"{skip.get('message')}" for skip in skips]
+    return Counter(cause for cause in causes if not re.search("|".join(EXCUSED_SKIPS), cause))
+
+
+def run_pytest(report: Path, environment: dict[str, str], jobs: int, strict: bool) -> Counter[str]:
     report.unlink(missing_ok=True)
     command = [sys.executable, "-m", "pytest", "-qq", f"--junitxml={report}"]
     if jobs > 1 and find_spec("xdist"):
         command += [f"--numprocesses={jobs}", "--dist=loadfile"]
     result = subprocess.run(command, cwd=ROOT, env=environment)
-    cases = ElementTree.parse(report).findall(".//testcase") if report.exists() else []
-    counts = count([pytest_outcome(case) for case in cases], result.returncode)
+    counts = count(pytest_outcomes(report), result.returncode)
+    for cause, times in unexcused_skips(report).items() if strict else ():
+        print(f"FAILED [{times}] by skipping: {cause}")
+        counts.update(failed=times, skipped=-times)
     print(f"pytest ({summary(counts)})", flush=True)
     return counts
 
@@ -110,6 +136,7 @@ def main() -> int:
     parser.add_argument("build", type=Path, help="the build folder")
     parser.add_argument("--jobs", type=int, default=1, help="programs or files of tests to run at once")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="these cmocka programs, and no pytest")
+    parser.add_argument("--strict", action="store_true", help="fail tests that skip for want of a program or module")
     parser.add_argument("--emulator", help="runs programs that were built for another machine")
     options = parser.parse_args()
     build = options.build.resolve()
@@ -122,7 +149,7 @@ def main() -> int:
             Counter[str](),
         )
     if not options.only:
-        total += run_pytest(build / "pytest.xml", environment, options.jobs)
+        total += run_pytest(build / "pytest.xml", environment, options.jobs, options.strict)
     print(summary(total))
     return 1 if total["failed"] else 0
 

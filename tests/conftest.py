@@ -3,6 +3,7 @@
 import importlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,11 @@ from viewer_tools import Viewer
 REQUIRED_DEVICES = os.environ.get("ORBRAY_TEST_DEVICES")
 
 
+def pytest_itemcollected(item):
+    if {"device", "to_gpu"} & set(item.fixturenames):
+        item.add_marker("device")
+
+
 @pytest.fixture(scope="session")
 def command():
     """The path of the built command."""
@@ -26,11 +32,18 @@ def command():
 
 
 @pytest.fixture(scope="session")
-def build(command):
-    """The build folder, for tests that load or link its libraries."""
+def unsanitized(command):
+    """For tests that the sanitized build cannot run, or would only run for longer."""
     cache = command.parent / "CMakeCache.txt"
-    if not cache.exists() or "-fsanitize" in cache.read_text():
-        pytest.skip("the command is not in a build folder, or its libraries need a sanitizer's runtime")
+    if cache.exists() and re.search("-fsanitize|ORBRAY_SANITIZE:BOOL=ON", cache.read_text()):
+        pytest.skip("it is not run under the sanitizers")
+
+
+@pytest.fixture(scope="session")
+def build(command, unsanitized):
+    """The build folder, for tests that load or link its libraries."""
+    if not (command.parent / "CMakeCache.txt").exists():
+        pytest.skip("the command is not in a build folder")
     return command.parent
 
 

@@ -6,7 +6,6 @@ import os
 import time
 from pathlib import Path
 
-import jsonschema
 import numpy as np
 import pytest
 from movie_tools import dump_text, pictures, wandering
@@ -249,7 +248,7 @@ def test_the_downloaded_scene_and_the_saved_picture_show_the_view(orbray, viewer
     }
     frame = client.view(settings)
     text = client.errand("file")["text"]
-    jsonschema.validate(
+    pytest.importorskip("jsonschema").validate(
         {**json.loads(text), "color": "navy"}, json.loads((ROOT / "docs/scene.schema.json").read_text())
     )
     (tmp_path / "down").mkdir()

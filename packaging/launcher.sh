@@ -2,7 +2,7 @@
 # bin/orbray of the relocatable folder. The machine's own glibc is preferred, since its GPU drivers may need all of it.
 self=$(readlink -f "$0")
 root=${self%/bin/*}
-floor=@GLIBC_FLOOR@
+floor=2.28
 
 present=$(getconf GNU_LIBC_VERSION 2>/dev/null)
 if printf '%s\n' "$floor" "${present#glibc }" | sort -CV; then
