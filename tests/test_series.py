@@ -222,7 +222,8 @@ def change(path, how):
 @pytest.mark.parametrize("how", ["shrunk", "rewritten", "grown"])
 def test_a_movie_notices_that_its_input_has_changed(command, files, tmp_path, how):
     name = files.write(run_text(40, seed=1), "run.dump")
-    words = [command, "render", name, "--frames=all", "--device=cpu", "--size=400x300", "-o", "f%02d.png"]
+    words = [command, "render", name, "--frames=all", "--device=cpu", "--size=40x30", "-o", "f%02d.png"]
+    words += ["--samples=1e9", "--time-limit=0.05"]  # So the movie lasts as long on any machine.
     with subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE, text=True, env=os.environ) as process:
         while not (tmp_path / "f00.png").exists() and process.poll() is None:
             time.sleep(0.001)

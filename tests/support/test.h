@@ -18,7 +18,8 @@
     } while (0)
 
 /* Runs `tests` once on each kind of device, and returns the number of failures. ORBRAY_TEST_DEVICES, a list of ids with
- * commas between, replaces the usual ones; a device named there must be present. */
+ * commas between, replaces the usual ones; a device named there must be present. `cpu` is each of its instruction sets.
+ */
 int run_on_every_device(const struct CMUnitTest *tests, size_t count);
 
 /* The device that such a test runs on. Skips the test if this machine lacks it. */

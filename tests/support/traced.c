@@ -3,6 +3,8 @@
 #include "film/film.h"
 #include "support/test.h"
 
+#include <stdlib.h>
+
 uint32_t traced_color(size_t sphere)
 {
     return hash_uint((uint32_t)sphere + 1) & 0xffffff;
@@ -121,10 +123,30 @@ static double exact_distance(const struct sphere *sphere, const struct exact_ray
     return t - half_chord > 0 ? t - half_chord : t + half_chord > 0 ? t + half_chord : INFINITY;
 }
 
+/* Lists the spheres that reach the upright plane through the ray. Brute force spends nearly all its time on the others.
+ */
+static size_t find_near_plane(struct spheres spheres, const struct exact_ray *ray, double tolerance, size_t *near)
+{
+    const double length = hypot(ray->direction[0], ray->direction[1]);
+    const double x = length > 0 ? ray->direction[1] / length : 1, y = length > 0 ? -ray->direction[0] / length : 0;
+    const double offset = x * ray->origin[0] + y * ray->origin[1];
+    const double margin = tolerance + 1e-9 * (1 + fabs(ray->origin[0]) + fabs(ray->origin[1]));
+    size_t count = 0;
+    for (size_t i = 0; i < spheres.count; i++) {
+        const struct sphere sphere = spheres.at[i];
+        near[count] = i;
+        count += fabs(x * sphere.x + y * sphere.y - offset) - sphere.radius <= margin;
+    }
+    return count;
+}
+
 struct exact_hit exact_trace(struct spheres spheres, const struct exact_ray *ray, double tolerance)
 {
     struct exact_hit hit = {.id = -1, .distance = INFINITY};
-    for (size_t i = 0; i < spheres.count; i++) {
+    size_t *near = malloc(spheres.count * sizeof *near);
+    const size_t near_count = find_near_plane(spheres, ray, tolerance, near);
+    for (size_t k = 0; k < near_count; k++) {
+        const size_t i = near[k];
         const double distance = exact_distance(&spheres.at[i], ray, 0);
         if (distance < hit.distance)
             hit = (struct exact_hit){.id = (int32_t)i, .distance = distance};
@@ -133,11 +155,12 @@ struct exact_hit exact_trace(struct spheres spheres, const struct exact_ray *ray
     const double latest =
         best ? fmax(exact_distance(best, ray, -tolerance), exact_distance(best, ray, tolerance)) : INFINITY;
     hit.doubtful = best && latest == INFINITY;
-    for (size_t i = 0; tolerance > 0 && i < spheres.count; i++) {
-        const struct sphere *other = &spheres.at[i];
+    for (size_t k = 0; tolerance > 0 && k < near_count; k++) {
+        const struct sphere *other = &spheres.at[near[k]];
         if (!best || other->x != best->x || other->y != best->y || other->z != best->z || other->radius != best->radius)
             hit.doubtful |= exact_distance(other, ray, tolerance) < latest;
     }
+    free(near);
     if (best) {
         const double centre[3] = {best->x, best->y, best->z};
         for (int i = 0; i < 3; i++)
