@@ -68,7 +68,7 @@ def check_optional_features(run, command, folder):
     assert "cannot listen" in run("timeout", "60", command, "view", "--host=192.0.2.1", "--port=0", status=1)
     viewer = Viewer(command, folder, ["pair.npy"], {})
     try:
-        assert viewer.connect().view({"label": "text"})["pixels"].std() > 10
+        assert viewer.connect().view({"label": "text", "device": "cpu"})["pixels"].std() > 10
         return Path(f"/proc/{viewer.process.pid}/maps").read_text()
     finally:
         viewer.stop()

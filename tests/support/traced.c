@@ -134,8 +134,8 @@ static size_t find_near_plane(struct spheres spheres, const struct exact_ray *ra
     size_t count = 0;
     for (size_t i = 0; i < spheres.count; i++) {
         const struct sphere sphere = spheres.at[i];
-        near[count] = i;
-        count += fabs(x * sphere.x + y * sphere.y - offset) - sphere.radius <= margin;
+        if (fabs(x * sphere.x + y * sphere.y - offset) - sphere.radius <= margin)
+            near[count++] = i;
     }
     return count;
 }
