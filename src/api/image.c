@@ -112,7 +112,6 @@ orbray_status orbray_image_save(const orbray_image *image, const char *path)
     if (image_format_for(path, &format) != ORBRAY_OK)
         return error_set(ORBRAY_ERROR_ARGUMENT,
                          "a picture needs a name that ends in .png, .jpg, .jpeg, .ppm or .exr, not '%s'", path);
-    TRY(image_format_check(format));
     const enum bit_depth depth = image->type == ORBRAY_FLOAT32  ? DEPTH_FLOAT
                                  : image->type == ORBRAY_UINT16 ? DEPTH_16
                                                                 : DEPTH_8;

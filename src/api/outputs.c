@@ -31,6 +31,7 @@ static orbray_status choose_video_frames(struct outputs *outputs, const orbray_s
 
 orbray_status outputs_check_format(const struct image_format *format, bool alpha, enum bit_depth depth)
 {
+    TRY(image_format_check(format));
     if (alpha && !format->alpha)
         return error_set(ORBRAY_ERROR_ARGUMENT, "--background transparent needs a PNG or an EXR: %s has no alpha",
                          format->name);
@@ -47,7 +48,6 @@ static orbray_status choose_format(struct outputs *outputs, const char *name, co
     if ((outputs->video = video_format_for(name)))
         return choose_video_frames(outputs, settings);
     TRY(image_format_for(name, &outputs->format));
-    TRY(image_format_check(outputs->format));
     return outputs_check_format(outputs->format, settings->background.transparent, settings->bit_depth);
 }
 
